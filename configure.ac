@@ -1,0 +1,29 @@
+AC_INIT([Ribtide], [0.1.0], [], [ribtide])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_SRCDIR([src/cli/main.c])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+AC_CANONICAL_HOST
+
+AC_PROG_CC
+AC_PROG_CXX
+: "${AR_FLAGS=cr}" "${ARFLAGS=cr}"
+AC_SUBST([ARFLAGS])
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_CHECK_PROG([FLEX], [flex], [flex])
+AC_CHECK_PROG([BISON], [bison], [bison])
+AS_IF([test -z "$FLEX" || test -z "$BISON"], [AC_MSG_ERROR([flex and bison are needed])])
+
+PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.74 gio-2.0])
+PKG_CHECK_MODULES([IMAGE], [libtiff-4 libpng zlib])
+
+AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
+AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])
+AC_SUBST([WERROR])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,114 @@
+#include "base/diagnostics.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+
+struct Diagnostics {
+    Diagnostics *parent;
+    atomic_int errors;
+
+    /* The root alone has these. */
+    DiagnosticSink *sink;
+    void *data;
+    GMutex lock;
+    GHashTable *shown;
+};
+
+static void print_to_stderr(Severity severity G_GNUC_UNUSED, const char *message, void *data G_GNUC_UNUSED)
+{
+    fprintf(stderr, "%s\n", message);
+}
+
+Diagnostics *diagnostics_new(DiagnosticSink *sink, void *data)
+{
+    Diagnostics *diagnostics = diagnostics_new_child(NULL);
+    diagnostics->sink = sink ? sink : print_to_stderr;
+    diagnostics->data = data;
+    diagnostics->shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return diagnostics;
+}
+
+Diagnostics *diagnostics_new_child(Diagnostics *parent)
+{
+    Diagnostics *diagnostics = g_new0(Diagnostics, 1);
+    diagnostics->parent = parent;
+    g_mutex_init(&diagnostics->lock);
+    return diagnostics;
+}
+
+void diagnostics_free(Diagnostics *diagnostics)
+{
+    if (!diagnostics)
+        return;
+    g_clear_pointer(&diagnostics->shown, g_hash_table_unref);
+    g_mutex_clear(&diagnostics->lock);
+    g_free(diagnostics);
+}
+
+int diagnostics_error_count(const Diagnostics *diagnostics)
+{
+    return diagnostics->errors;
+}
+
+static char *describe(Severity severity, Location where, const char *cause)
+{
+    static const char *const labels[] = {"note", "warning", "error"};
+    if (where.file && where.line)
+        return g_strdup_printf("%s:%d:%d: %s: %s", where.file, where.line, where.column, labels[severity], cause);
+    return g_strdup_printf("%s: %s: %s", where.file ? where.file : "ribtide", labels[severity], cause);
+}
+
+void diagnostics_report(Diagnostics *diagnostics, Severity severity, Location where, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    Diagnostics *root = diagnostics;
+    root->errors += severity == SEVERITY_ERROR;
+    while (root->parent) {
+        root = root->parent;
+        root->errors += severity == SEVERITY_ERROR;
+    }
+
+    g_autofree char *message = describe(severity, where, cause);
+    g_mutex_lock(&root->lock);
+    if (g_hash_table_add(root->shown, g_strdup(severity == SEVERITY_WARNING ? cause : message)))
+        root->sink(severity, message, root->data);
+    g_mutex_unlock(&root->lock);
+}
+
+/* Levenshtein's distance, blind to case. */
+static size_t edit_distance(const char *a, const char *b)
+{
+    size_t length = strlen(b);
+    g_autofree size_t *row = g_new(size_t, length + 1);
+    for (size_t j = 0; j <= length; j++)
+        row[j] = j;
+    for (; *a; a++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            size_t replaced = diagonal + (g_ascii_tolower(*a) != g_ascii_tolower(b[j - 1]));
+            size_t skipped = MIN(row[j], row[j - 1]) + 1;
+            diagonal = row[j];
+            row[j] = MIN(replaced, skipped);
+        }
+    }
+    return row[length];
+}
+
+const char *nearest_word(const char *word, const char *const *candidates, int count)
+{
+    const char *nearest = NULL;
+    size_t best = strlen(word) / 3 + 2;
+    for (int i = 0; i < count; i++) {
+        size_t distance = edit_distance(word, candidates[i]);
+        if (distance < best) {
+            best = distance;
+            nearest = candidates[i];
+        }
+    }
+    return nearest;
+}
