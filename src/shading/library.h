@@ -1,0 +1,52 @@
+/* Finds shaders by name, compiles each once, and keeps them across frames. Any thread may call. */
+#pragma once
+
+#include "base/diagnostics.h"
+#include "base/value.h"
+
+#include <stdbool.h>
+
+typedef struct ShaderLibrary ShaderLibrary;
+typedef struct Shader Shader; /* owned by its library */
+
+typedef enum ShaderClass {
+    SHADER_SURFACE,
+    SHADER_DISPLACEMENT,
+    SHADER_LIGHT,
+    SHADER_VOLUME,
+    SHADER_IMAGER,
+} ShaderClass;
+
+typedef struct ShaderParameter {
+    const char *name; /* interned */
+    ValueType type;
+    int array_length; /* 1 unless it is an array */
+    bool varying, output;
+} ShaderParameter;
+
+ShaderLibrary *shader_library_new(void);
+void shader_library_free(ShaderLibrary *library);
+
+/*
+ * Looks in each of `folders` (NULL-terminated: the search path, the scene's folder, the current folder), then in the
+ * bundle, taking NAME.c before NAME.sl. `name` may be a path. Gives NULL, after reporting why, if the shader is missing
+ * or has a mistake. Machine code is made in the background. Asking again costs one table look-up.
+ */
+const Shader *shader_library_find(ShaderLibrary *library, const char *name, const char *const *folders,
+                                  Diagnostics *diagnostics, Location where);
+
+/* Waits for the machine code of all shaders found so far. False, after reporting why, if some could not be made. */
+bool shader_library_wait(ShaderLibrary *library, Diagnostics *diagnostics);
+
+const char *shader_name(const Shader *shader); /* as its source declares it; interned */
+ShaderClass shader_class(const Shader *shader);
+const char *shader_class_name(ShaderClass class);
+const ShaderParameter *shader_parameters(const Shader *shader, int *count);
+
+/* NULL if it has none of that (interned) name. */
+const ShaderParameter *shader_find_parameter(const Shader *shader, const char *name);
+
+/* The files that the shader was read from, NULL-terminated. A bundled shader has none. */
+const char *const *shader_files(const Shader *shader);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ShaderLibrary, shader_library_free)
