@@ -1,4 +1,62 @@
-int main(void)
+#include "config.h"
+
+#include "base/diagnostics.h"
+#include "cli/command.h"
+
+#include <locale.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static const Command *const commands[] = {
+    &render_command,
+};
+
+static void print_usage(FILE *to)
 {
-    return 2;
+    fputs("Usage: ribtide COMMAND [ARGUMENT...]\n"
+          "       ribtide FILE...             the same as 'ribtide render FILE...'\n\nCommands:\n",
+          to);
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        fprintf(to, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+    fputs("\n'ribtide COMMAND --help' lists a command's flags, with examples.\n", to);
+}
+
+/* A bare word that names no file is more likely a misspelt command than a missing scene. */
+static const char *intended_command(const char *word)
+{
+    if (word[0] == '-' || strpbrk(word, "./") || g_file_test(word, G_FILE_TEST_EXISTS))
+        return NULL;
+    const char *names[G_N_ELEMENTS(commands)];
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        names[i] = commands[i]->name;
+    return nearest_word(word, names, G_N_ELEMENTS(commands));
+}
+
+int main(int argc, char **argv)
+{
+    setlocale(LC_CTYPE, ""); /* for the terminal's text alone: numbers never follow the locale */
+
+    const char *first = argc > 1 ? argv[1] : "";
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        if (g_str_equal(first, commands[i]->name))
+            return commands[i]->run(argc - 1, argv + 1);
+
+    if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, first)) {
+        print_usage(stdout);
+        return EXIT_SUCCESS;
+    }
+    if (g_str_equal(first, "--version")) {
+        puts(PACKAGE_STRING);
+        return EXIT_SUCCESS;
+    }
+    if (argc == 1 && isatty(STDIN_FILENO)) {
+        print_usage(stderr);
+        return EXIT_USAGE;
+    }
+    const char *intended = intended_command(first);
+    if (intended) {
+        fprintf(stderr, "ribtide: there is no command or file '%s'; did you mean 'ribtide %s'?\n", first, intended);
+        return EXIT_USAGE;
+    }
+    return render_command.run(argc, argv);
 }
