@@ -52,5 +52,6 @@ include src/rib/Module.am
 include src/anim/Module.am
 include src/scene/Module.am
 include src/reyes/Module.am
+include src/output/Module.am
 include src/cli/Module.am
 include tests/Module.am

@@ -1,0 +1,79 @@
+/* Whole images in memory, and reading them from files. */
+#pragma once
+
+#include "base/matrix.h"
+
+#include <glib.h>
+#include <stdint.h>
+
+#define IMAGE_ERROR g_quark_from_static_string("ribtide-image")
+
+enum { IMAGE_LONGEST_SIDE = 65536, IMAGE_MOST_CHANNELS = 64 };
+
+/* Integer samples stand for 0 to 1. */
+typedef enum SampleType { SAMPLE_UINT8, SAMPLE_UINT16, SAMPLE_FLOAT } SampleType;
+
+typedef enum MapKind { MAP_PLAIN, MAP_LATLONG, MAP_CUBE, MAP_SHADOW } MapKind;
+typedef enum WrapMode { WRAP_UNSTATED, WRAP_PERIODIC, WRAP_CLAMP, WRAP_BLACK } WrapMode;
+
+/* What Pixar's TIFF tags say. */
+typedef struct MapTags {
+    MapKind kind;
+    WrapMode wrap[2];
+    float face_cotangent; /* of half a cube face's field of view */
+    bool has_camera;
+    Matrix world_to_camera, world_to_screen;
+} MapTags;
+
+typedef struct ImageSpec {
+    int width, height, channels;
+    SampleType type;
+    bool has_alpha;                /* in the last channel */
+    int x_origin, y_origin;        /* where a crop lies in the whole picture */
+    int whole_width, whole_height; /* 0 unless it is a crop */
+    float pixel_aspect;            /* 0 if unstated */
+    MapTags map;
+} ImageSpec;
+
+/* Rows from the top down, with no padding, and channels interleaved. */
+typedef struct Image {
+    ImageSpec spec;
+    void *samples;
+} Image;
+
+static inline size_t sample_size(SampleType type)
+{
+    return (size_t)1 << type;
+}
+
+static inline size_t image_pixel_size(const ImageSpec *spec)
+{
+    return (size_t)spec->channels * sample_size(spec->type);
+}
+
+static inline size_t image_row_size(const ImageSpec *spec)
+{
+    return (size_t)spec->width * image_pixel_size(spec);
+}
+
+static inline uint8_t *image_row(const Image *image, int y)
+{
+    return (uint8_t *)image->samples + (size_t)y * image_row_size(&image->spec);
+}
+
+/* Black. Fails if the size is past the limits or the memory is not there. */
+Image *image_new(const ImageSpec *spec, GError **error);
+void image_free(Image *image);
+
+/* TIFF, PNG, JPEG, Radiance HDR, OpenEXR or a depth file, told by content. The error names the file and the cause. */
+Image *image_read(const char *path, GError **error);
+
+/* A row as width * channels floats. Setting rounds and clamps for integer types. */
+void image_get_row(const Image *image, int y, float *values);
+void image_set_row(Image *image, int y, const float *values);
+
+/* "periodic", "clamp" or "black". Any other name gives WRAP_UNSTATED. */
+WrapMode wrap_mode_from_name(const char *name);
+const char *wrap_mode_name(WrapMode mode);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Image, image_free)
