@@ -4,19 +4,20 @@
 #include "base/arena.h"
 #include "shading/library.h"
 #include "shading/material.h"
+#include "texture/texture.h"
 
 typedef struct ShaderInstance ShaderInstance; /* a shader with its parameter values; immutable */
-typedef struct TextureStore TextureStore;
 
 typedef struct ShadingWorldOptions {
     Matrix world_to_camera, camera_to_screen, screen_to_ndc, ndc_to_raster;
     int frame_number;
+    bool timed; /* for shading_world_times */
 
     /* For option(): "Format", "DeviceResolution", "Clipping", "Shutter", "user:name" and so on. Copied. */
     const NamedValue *options;
     int option_count;
 
-    TextureStore *textures;
+    TextureSet *textures;
     const char *const *texture_folders; /* NULL-terminated; copied */
 } ShadingWorldOptions;
 
@@ -26,6 +27,15 @@ void shading_world_describe(ShadingWorld *world, const ShadingWorldOptions *opti
 
 /* CoordinateSystem. Shaders see the last matrix that a name was given. `name` is interned. */
 void shading_world_name_space(ShadingWorld *world, const char *name, const Matrix *to_camera);
+
+typedef struct ShaderTime {
+    const char *name; /* interned */
+    double seconds;   /* on all threads; a surface's lights count as their own */
+    int64_t points;
+} ShaderTime;
+
+/* An array of ShaderTime, slowest first, from each Shading that has been freed. */
+GArray *shading_world_times(const ShadingWorld *world);
 
 /*
  * Values are copied. Points, vectors and normals among them are in shader space, and are moved to camera space here.
@@ -50,3 +60,28 @@ typedef struct MaterialOptions {
 
 /* Cheap, and does not wait for the compiler. Call shader_library_wait before shading with it. */
 const Material *material_new(ShadingWorld *world, const MaterialOptions *options);
+
+/*
+ * The material for a primitive with these variables. It is the same one, unless a variable changes across the primitive
+ * and meets a parameter that was not declared varying: then the shader is compiled again to take it.
+ */
+const Material *material_for_variables(ShadingWorld *world, const Material *material, const NamedValue *variables,
+                                       int variable_count);
+
+/* One of a material's shaders, as range analysis and other back ends see it. */
+typedef struct BoundShader {
+    const Shader *shader; /* NULL if the material has none of that kind */
+    const ShaderInstance *instance;
+    const int *inputs; /* for each parameter, its place among MaterialTraits.inputs */
+} BoundShader;
+
+/* Any kind but SHADER_LIGHT. */
+BoundShader material_shader(const Material *material, ShaderKind kind);
+
+/* Element by element. Floats and ints are floats here, in camera space. Parameters are in the IR's order. */
+IrConstant shader_instance_value(const ShaderInstance *instance, int parameter, int index);
+bool shader_instance_was_given(const ShaderInstance *instance, int parameter);
+
+/* What IR_SPACE gives for these interned names. False if one is unknown. */
+bool shader_instance_space(const ShaderInstance *instance, const Matrix *object_to_camera,
+                           const Matrix *camera_to_object, const char *from, const char *to, Matrix *result);

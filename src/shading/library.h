@@ -1,21 +1,10 @@
 /* Finds shaders by name, compiles each once, and keeps them across frames. Any thread may call. */
 #pragma once
 
-#include "base/diagnostics.h"
-#include "base/value.h"
-
-#include <stdbool.h>
+#include "compiler/ir.h"
 
 typedef struct ShaderLibrary ShaderLibrary;
 typedef struct Shader Shader; /* owned by its library */
-
-typedef enum ShaderClass {
-    SHADER_SURFACE,
-    SHADER_DISPLACEMENT,
-    SHADER_LIGHT,
-    SHADER_VOLUME,
-    SHADER_IMAGER,
-} ShaderClass;
 
 typedef struct ShaderParameter {
     const char *name; /* interned */
@@ -39,8 +28,7 @@ const Shader *shader_library_find(ShaderLibrary *library, const char *name, cons
 bool shader_library_wait(ShaderLibrary *library, Diagnostics *diagnostics);
 
 const char *shader_name(const Shader *shader); /* as its source declares it; interned */
-ShaderClass shader_class(const Shader *shader);
-const char *shader_class_name(ShaderClass class);
+ShaderKind shader_kind(const Shader *shader);
 const ShaderParameter *shader_parameters(const Shader *shader, int *count);
 
 /* NULL if it has none of that (interned) name. */
@@ -48,5 +36,8 @@ const ShaderParameter *shader_find_parameter(const Shader *shader, const char *n
 
 /* The files that the shader was read from, NULL-terminated. A bundled shader has none. */
 const char *const *shader_files(const Shader *shader);
+
+/* A cached or bundled shader is parsed when this is first asked for. NULL if its source has changed since. */
+const IrShader *shader_ir(const Shader *shader);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ShaderLibrary, shader_library_free)
