@@ -10,7 +10,7 @@ check_PROGRAMS =
 TESTS = $(check_PROGRAMS)
 BUILT_SOURCES =
 CLEANFILES = $(BUILT_SOURCES)
-EXTRA_DIST = LICENSE
+EXTRA_DIST = LICENSE bootstrap
 
 libribtide_a_SOURCES =
 nodist_libribtide_a_SOURCES =

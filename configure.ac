@@ -25,5 +25,12 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnin
 AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])
 AC_SUBST([WERROR])
 
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+AC_CACHE_CHECK([for a Python with NumPy and Pillow, which some tests need], [ac_cv_path_PYTHON],
+  [AC_PATH_PROGS_FEATURE_CHECK([PYTHON], [python3],
+    ["$ac_path_PYTHON" -c 'import numpy, PIL' 2>/dev/null && ac_cv_path_PYTHON=$ac_path_PYTHON ac_path_PYTHON_found=:],
+    [ac_cv_path_PYTHON=python3])])
+AC_SUBST([PYTHON], [$ac_cv_path_PYTHON])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
