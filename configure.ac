@@ -17,7 +17,7 @@ AC_CHECK_PROG([BISON], [bison], [bison])
 AS_IF([test -z "$FLEX" || test -z "$BISON"], [AC_MSG_ERROR([flex and bison are needed])])
 
 PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.74 gio-2.0])
-PKG_CHECK_MODULES([IMAGE], [libtiff-4 libpng zlib])
+PKG_CHECK_MODULES([IMAGE], [libtiff-4 >= 4.5 libisal OpenEXR >= 3.1 stb zlib])
 
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 

@@ -6,9 +6,7 @@
 #include <glib.h>
 #include <stdint.h>
 
-#define IMAGE_ERROR g_quark_from_static_string("ribtide-image")
-
-enum { IMAGE_LONGEST_SIDE = 65536, IMAGE_MOST_CHANNELS = 64 };
+enum { IMAGE_LONGEST_SIDE = 65536, IMAGE_MOST_PIXELS = 1 << 30, IMAGE_MOST_CHANNELS = 64 };
 
 /* Integer samples stand for 0 to 1. */
 typedef enum SampleType { SAMPLE_UINT8, SAMPLE_UINT16, SAMPLE_FLOAT } SampleType;
@@ -61,9 +59,21 @@ static inline uint8_t *image_row(const Image *image, int y)
     return (uint8_t *)image->samples + (size_t)y * image_row_size(&image->spec);
 }
 
+/* Sets `error` and returns false. */
+bool image_fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+bool image_spec_check(const ImageSpec *spec, GError **error);
+
 /* Black. Fails if the size is past the limits or the memory is not there. */
 Image *image_new(const ImageSpec *spec, GError **error);
 void image_free(Image *image);
+
+/* Copies a rectangle between images with the same channels and type. */
+void image_copy(Image *to, int to_x, int to_y, const Image *from, int from_x, int from_y, int width, int height);
+
+/* Lays the faces +x, -x, +y, -y, +z and -z out as a cube map has them: a column for each axis, positive on top. */
+enum { CUBE_FACES = 6, CUBE_COLUMNS = 3, CUBE_ROWS = 2 };
+Image *image_join_cube(Image *const faces[CUBE_FACES], GError **error);
 
 /* TIFF, PNG, JPEG, Radiance HDR, OpenEXR or a depth file, told by content. The error names the file and the cause. */
 Image *image_read(const char *path, GError **error);
@@ -71,6 +81,11 @@ Image *image_read(const char *path, GError **error);
 /* A row as width * channels floats. Setting rounds and clamps for integer types. */
 void image_get_row(const Image *image, int y, float *values);
 void image_set_row(Image *image, int y, const float *values);
+
+static inline float srgb_to_linear(float value)
+{
+    return value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
+}
 
 /* "periodic", "clamp" or "black". Any other name gives WRAP_UNSTATED. */
 WrapMode wrap_mode_from_name(const char *name);

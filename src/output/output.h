@@ -22,5 +22,5 @@ typedef enum OutputName {
 /* Gives the files their names, and frees `output`. False, after reporting why, if any could not be written whole. */
 bool output_commit(Output *output, OutputName name);
 
-/* Removes what was written, and frees `output`. */
+/* Removes what was written, reports any write that failed, and frees `output`. */
 void output_abandon(Output *output);

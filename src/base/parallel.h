@@ -1,0 +1,7 @@
+/* A loop whose steps run on several threads. */
+#pragma once
+
+typedef void ParallelStep(int index, void *data);
+
+/* Returns when all `count` steps are done. The caller is one of the threads; 0 takes one for each processor. */
+void parallel_for(int count, int threads, ParallelStep *step, void *data);
