@@ -1,0 +1,144 @@
+/*
+ * Percentage-closer filtering: the share of a box of texels that are nearer to the light than the point is. A box
+ * with more texels than the look-up's samples is read at every second, third... texel, counted from the map's corner.
+ * Neighbouring points then read the same ones, so a soft edge has neither noise nor bands.
+ */
+#include "texture/fetch.simd.h"
+
+enum { DEFAULT_SAMPLES = 16, MOST_SAMPLES = 1024 };
+
+#define STEEPEST_SLOPE 6.f /* of a surface as the light sees it, that is kept from shading itself */
+#define DEFAULT_BIAS 2.f   /* in texel widths */
+
+/* From the look-up's space to (x * w, y * w, depth, w), with x and y in texels. */
+typedef struct Projection {
+    Matrix matrix;
+    float texel_per_w; /* a texel's width in world units, divided by w */
+} Projection;
+
+static Projection projection_of(const ImageSpec *spec, const Matrix *points_to_world)
+{
+    float half_width = (float)(spec->whole_width ? spec->whole_width : spec->width) / 2;
+    float half_height = (float)(spec->whole_height ? spec->whole_height : spec->height) / 2;
+    Matrix from_world;
+    for (int row = 0; row < 4; row++) {
+        const float *screen = spec->map.world_to_screen.m[row];
+        from_world.m[row][0] = (screen[3] + screen[0]) * half_width - screen[3] * (float)spec->x_origin;
+        from_world.m[row][1] = (screen[3] - screen[1]) * half_height - screen[3] * (float)spec->y_origin;
+        from_world.m[row][2] = spec->map.world_to_camera.m[row][2];
+        from_world.m[row][3] = screen[3];
+    }
+    const float(*screen)[4] = spec->map.world_to_screen.m;
+    float zoom = vec3_length((Vec3){screen[0][0], screen[1][0], screen[2][0]});
+    return (Projection){matrix_multiply(points_to_world, &from_world), 1 / (zoom * half_width)};
+}
+
+SIMD_INLINE vfloat w_of_vector(const Projection *projection, vvec3 v)
+{
+    const float(*m)[4] = projection->matrix.m;
+    return v.x * m[0][3] + v.y * m[1][3] + v.z * m[2][3];
+}
+
+/* What a small step from the point at `place` does to its x, y and depth. */
+SIMD_INLINE vvec3 project_step(const Projection *projection, vvec3 step, vvec3 place, vfloat per_w)
+{
+    vvec3 moved = v3_transform_vector(projection->matrix.m, step);
+    vfloat w = w_of_vector(projection, step);
+    return (vvec3){(moved.x - place.x * w) * per_w, (moved.y - place.y * w) * per_w, moved.z};
+}
+
+/* The box along one axis, cut into cells of whole texels. */
+typedef struct Range {
+    vfloat centre, low, high;
+    vfloat cell, first; /* the size of a cell, and where the first starts */
+    vfloat slope;       /* of the surface's depth, for each texel */
+    int cells;          /* the most that any lane has */
+    float size;         /* of the map */
+} Range;
+
+SIMD_INLINE Range range_of(vfloat centre, vfloat width, vfloat slope, int size, float most_cells)
+{
+    Range range = {
+        .centre = v_clamp(centre, -2.f * (float)size, 3.f * (float)size), .slope = slope, .size = (float)size};
+    width = v_clamp(width, 1, (float)size);
+    range.low = range.centre - width * 0.5f;
+    range.high = range.centre + width * 0.5f;
+    range.cell = -v_floor(width * (-1 / most_cells));
+    range.first = v_floor(range.low / range.cell) * range.cell;
+    range.cells = (int)ceilf(v_largest((range.high - range.first) / range.cell) + 1e-4f);
+    return range;
+}
+
+typedef struct Cell {
+    vfloat weight, weight_inside; /* what lies outside the map is lit */
+    vint texel;
+    vfloat rise; /* of the surface's depth, from the point to there */
+} Cell;
+
+SIMD_INLINE Cell cell_at(const Range *range, int index)
+{
+    vfloat start = range->first + (float)index * range->cell, end = start + range->cell, zero = v_splat(0);
+    vfloat low = v_max(start, range->low), high = v_min(end, range->high);
+    vfloat texel = v_clamp(v_floor(start + range->cell * 0.5f), 0, range->size - 1);
+    return (Cell){v_max(high - low, zero), v_max(v_min(high, v_splat(range->size)) - v_max(low, zero), zero),
+                  v_truncate(texel), (texel + 0.5f - range->centre) * range->slope};
+}
+
+SIMD_INLINE vfloat shadowed_share(Texels *texels, const Range *x, const Range *y, vfloat depth)
+{
+    vfloat total = v_splat(0), shadowed = total, zero = total;
+    for (int j = 0; j < y->cells; j++) {
+        Cell row = cell_at(y, j);
+        vint row_start = row_offset(row.texel, v_splat_int(texels->spec.width));
+        vfloat row_total = zero, row_shadowed = zero;
+        for (int i = 0; i < x->cells; i++) {
+            Cell column = cell_at(x, i);
+            vfloat nearest = (vfloat)fetch_words(texels, 0, row_start + column_offset(column.texel));
+            /* Where the surface falls away it may curve back, so its slope only ever counts towards the light. */
+            vmask is_hidden = v_less(nearest, depth + v_min(row.rise + column.rise, zero));
+            row_shadowed += v_select(is_hidden, column.weight_inside, zero);
+            row_total += column.weight;
+        }
+        shadowed += row_shadowed * row.weight_inside;
+        total += row_total * row.weight;
+    }
+    return shadowed / total;
+}
+
+SIMD_INLINE vfloat limit_slope(vfloat slope, vfloat limit)
+{
+    return v_select(v_equal(slope, slope), v_min(v_max(slope, -limit), limit), v_splat(0));
+}
+
+SIMD_INLINE vfloat box_width(vfloat across, vfloat down, const LookupOptions *options, int axis, int size)
+{
+    float blur = options->blur[axis] * (float)size, width = options->width[axis];
+    return v_sqrt((across * across + down * down) * (width * width) + blur * blur);
+}
+
+void SIMD_NAME(lookup_shadow)(Texels *texels, const LookupPoints *points, const Matrix *points_to_world,
+                              const LookupOptions *options, float *result)
+{
+    const ImageSpec *spec = &texels->spec;
+    Projection projection = projection_of(spec, points_to_world);
+    float most_cells = ceilf(sqrtf((float)CLAMP(options->samples, DEFAULT_SAMPLES, MOST_SAMPLES))) + 1;
+    for (int first = 0, count = points->count; first < count; first += LANES) {
+        vvec3 point = load_planes(points->at, first, count), place = v3_transform_point(projection.matrix.m, point);
+        vfloat w = w_of_vector(&projection, point) + projection.matrix.m[3][3], per_w = 1 / w, zero = v_splat(0);
+        vmask is_ahead = v_less(zero, w);
+        per_w = v_select(is_ahead, per_w, zero);
+        place.x *= per_w;
+        place.y *= per_w;
+        vvec3 across = project_step(&projection, load_planes(points->across, first, count), place, per_w);
+        vvec3 down = project_step(&projection, load_planes(points->down, first, count), place, per_w);
+
+        vvec3 normal = v3_cross(across, down);
+        vfloat texel = v_abs(w) * projection.texel_per_w, limit = texel * STEEPEST_SLOPE, per_area = -1 / normal.z;
+        Range x = range_of(place.x, box_width(across.x, down.x, options, 0, spec->width),
+                           limit_slope(normal.x * per_area, limit), spec->width, most_cells);
+        Range y = range_of(place.y, box_width(across.y, down.y, options, 1, spec->height),
+                           limit_slope(normal.y * per_area, limit), spec->height, most_cells);
+        vfloat bias = options->bias >= 0 ? v_splat(options->bias) : texel * DEFAULT_BIAS;
+        v_store(result + first, v_select(is_ahead, shadowed_share(texels, &x, &y, place.z - bias), zero));
+    }
+}
