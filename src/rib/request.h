@@ -46,7 +46,11 @@ typedef struct ArgumentForm {
     bool optional;
 } ArgumentForm;
 
-enum { MOST_ARGUMENTS = 11 };
+enum {
+    MOST_ARGUMENTS = 11,
+    MOST_NUMBERS = 1 << 27,          /* in one request */
+    LARGEST_INTEGER = (1 << 24) - 1, /* a float holds each one up to here, and tells it from the next */
+};
 
 typedef struct RequestForm {
     const char *name;
