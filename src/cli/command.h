@@ -28,6 +28,7 @@ typedef struct Command {
 } Command;
 
 extern const Command render_command;
+extern const Command cat_command;
 
 /* Reads the flags, and those of `shared` (which it frees) unless that is NULL. Answers --help, reports a wrong call. */
 bool command_parse(const Command *command, const GOptionEntry *flags, GOptionGroup *shared, int argc, char **argv);

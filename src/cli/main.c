@@ -9,6 +9,7 @@
 
 static const Command *const commands[] = {
     &render_command,
+    &cat_command,
 };
 
 static void print_usage(FILE *to)

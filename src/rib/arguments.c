@@ -221,7 +221,8 @@ static bool fault_surplus(const Cursor *cursor)
 {
     Parser *parser = cursor->parser;
     if (parser->parameters.count)
-        return parser_fault(parser, cursor->value->where, "a parameter's name should come here, after the value of \"%s\"",
+        return parser_fault(parser, cursor->value->where,
+                            "a parameter's name should come here, after the value of \"%s\"",
                             parser->parameters.items[parser->parameters.count - 1].name);
     g_autofree char *list = list_arguments(cursor->form);
     return parser_fault(parser, cursor->value->where, "%s is given too many values; it takes %s%s", cursor->form->name,

@@ -31,16 +31,24 @@ static uint64_t take_unsigned(Parser *parser, unsigned width)
 
 static double take_fixed_point(Parser *parser, unsigned layout)
 {
-    /* Writers keep the sign bit of the shorter forms clear or give all four bytes, so only those have a sign. */
-    int32_t digits = (int32_t)take_unsigned(parser, layout % 4 + 1);
-    return digits / (double)(1 << layout / 4 * 8);
+    unsigned width = layout % 4 + 1, unused_bits = 64 - 8 * width;
+    int64_t digits = (int64_t)(take_unsigned(parser, width) << unused_bits) >> unused_bits;
+    return (double)digits / (double)(1 << layout / 4 * 8);
 }
 
 static double take_float(Parser *parser, bool is_double)
 {
     if (is_double)
-        return (union {uint64_t bits; double value;}){take_unsigned(parser, 8)}.value;
-    return (union {uint32_t bits; float value;}){(uint32_t)take_unsigned(parser, 4)}.value;
+        return (union {
+                   uint64_t bits;
+                   double value;
+               }){take_unsigned(parser, 8)}
+            .value;
+    return (union {
+               uint32_t bits;
+               float value;
+           }){(uint32_t)take_unsigned(parser, 4)}
+        .value;
 }
 
 static BinaryToken take_string(Parser *parser, uint64_t length, Value *value)
@@ -113,9 +121,7 @@ BinaryToken binary_read(Parser *parser, unsigned code, Value *value)
         *value = values_add_number(parser, take_fixed_point(parser, code - CODE_FIXED_POINT));
         return BINARY_NUMBER;
     case CODE_FLOAT:
-    case CODE_DOUBLE:
-        *value = values_add_number(parser, take_float(parser, code == CODE_DOUBLE));
-        return BINARY_NUMBER;
+    case CODE_DOUBLE: *value = values_add_number(parser, take_float(parser, code == CODE_DOUBLE)); return BINARY_NUMBER;
     case CODE_SHORT_STRING ... CODE_LONG_STRING - 1: return take_string(parser, code - CODE_SHORT_STRING, value);
     case CODE_LONG_STRING ... CODE_LONG_STRING + 3:
         return take_string(parser, take_unsigned(parser, code - CODE_LONG_STRING + 1), value);

@@ -102,6 +102,17 @@ ending:
 
 %%
 
+static void fault_in_curve(const yypcontext_t *context, Parser *parser, const char *found)
+{
+    yysymbol_kind_t expected[YYNTOKENS];
+    int count = yypcontext_expected_tokens(context, expected, YYNTOKENS);
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (int i = 0; i < count; i++)
+        g_string_append_printf(list, "%s%s", i ? " or " : "", yysymbol_name(expected[i]));
+    parser_fault(parser, *yypcontext_location(context), "expected %s, not %s; a curve looks like {1: 0, smooth 48: 1}",
+                 list->str, found);
+}
+
 static int yyreport_syntax_error(const yypcontext_t *context, Parser *parser)
 {
     yysymbol_kind_t found = yypcontext_token(context);
@@ -115,7 +126,7 @@ static int yyreport_syntax_error(const yypcontext_t *context, Parser *parser)
     else if (opened.line && (found == YYSYMBOL_REQUEST || (!in_curve && g_str_equal(name, "'['"))))
         parser_fault(parser, opened, "this '%c' is not closed before %s on line %d", "[{"[in_curve], name, where.line);
     else if (in_curve)
-        parser_fault(parser, where, "%s does not fit here; a curve looks like {1: 0, smooth 48: 1}", name);
+        fault_in_curve(context, parser, name);
     else if (g_str_equal(name, "','"))
         parser_fault(parser, where, "RIB has spaces between its values, not commas");
     else

@@ -96,7 +96,7 @@ DepthOfField{BLANK}+-/[ \t\r\n]     YIELD(scan_word(parser, value, FIND("DepthOf
 . {
     FAULT("this is not RIB: it holds the byte 0x%02X", yytext[0]);
     parser->stopped = true;
-    return TOKEN_RIB_YYEOF;
+    return TOKEN_YYEOF;
 }
 
 %%
@@ -212,12 +212,12 @@ bool scanner_take(Parser *parser, void *bytes, size_t size)
 
 int rib_yylex(RIB_YYSTYPE *value, Location *where, Parser *parser)
 {
-    int token = parser->stopped ? TOKEN_RIB_YYEOF : scan(value, parser, parser->scanner);
+    int token = parser->stopped ? TOKEN_YYEOF : scan(value, parser, parser->scanner);
     *where = parser->token;
     parser->last_line = parser->next.line;
     parser->next.column = MIN(parser->next.column, INT_MAX / 2); /* binary files are one endless line */
 
-    const char *failure = token == TOKEN_RIB_YYEOF ? input_failure(parser->input) : NULL;
+    const char *failure = token == TOKEN_YYEOF ? input_failure(parser->input) : NULL;
     if (failure) {
         g_clear_pointer(&parser->fault, g_free);
         parser_fault(parser, parser->next, "cannot read further: %s", failure);

@@ -7,7 +7,7 @@
 enum { INDENT = 4, DEEPEST_INDENT = 16, LINE_WIDTH = 100 };
 
 struct RibWriter {
-    FILE *stream; /* NULL for one unbroken line, left in `text` */
+    FILE *stream;  /* NULL for one unbroken line, left in `text` */
     GString *text; /* the line so far */
     int depth;
 };
@@ -55,9 +55,9 @@ static void write_string(GString *text, const char *string)
 {
     g_string_append_c(text, '"');
     for (; *string; string++) {
-        const char *specials = "\"\\\n\r\t", *special = strchr(specials, *string);
+        const char *specials = "\"\\\n\r", *special = strchr(specials, *string);
         if (special)
-            g_string_append_c(g_string_append_c(text, '\\'), "\"\\nrt"[special - specials]);
+            g_string_append_c(g_string_append_c(text, '\\'), "\"\\nr"[special - specials]);
         else
             g_string_append_c(text, *string);
     }
