@@ -22,6 +22,34 @@ Isa isa_current(void);
 bool isa_is_supported(Isa isa);
 const char *isa_name(Isa isa);
 
+/* One turn of a spin-wait. */
+static inline void cpu_relax(void)
+{
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#endif
+}
+
+/* Makes this thread treat denormal floats, which are very slow, as zero. Returns the mode to restore. */
+static inline unsigned cpu_flush_denormals(void)
+{
+#ifdef __x86_64__
+    enum { FLUSH_TO_ZERO = 0x8000, DENORMALS_ARE_ZERO = 0x40 };
+    unsigned mode = __builtin_ia32_stmxcsr();
+    __builtin_ia32_ldmxcsr(mode | FLUSH_TO_ZERO | DENORMALS_ARE_ZERO);
+    return mode;
+#else
+    return 0;
+#endif
+}
+
+static inline void cpu_restore_mode(unsigned mode __attribute__((unused)))
+{
+#ifdef __x86_64__
+    __builtin_ia32_ldmxcsr(mode);
+#endif
+}
+
 /* Rounds up to whole vectors of any instruction set. */
 static inline int padded_count(int count)
 {
@@ -29,6 +57,9 @@ static inline int padded_count(int count)
 }
 
 #define SIMD_DECLARE(type, name) extern type name##_baseline, name##_avx2, name##_avx512
+
+/* SIMD_DECLARE for a function, without the typedef. */
+#define SIMD_FUNCTION(result, name, ...) SIMD_DECLARE(__typeof__(result(__VA_ARGS__)), name)
 
 #define SIMD_JOIN(name, isa) name##_##isa
 #define SIMD_EXPAND(name, isa) SIMD_JOIN(name, isa)

@@ -112,6 +112,12 @@ SIMD_INLINE bool v_all(vmask mask)
     return v_bits(mask) == (1U << LANES) - 1;
 }
 
+SIMD_INLINE int v_count(vmask mask)
+{
+    /* The baseline has no instruction for it, so a nibble for each of its 16 masks holds the answer. */
+    return LANES == 4 ? (int)(0x4332322132212110U >> 4 * v_bits(mask) & 15) : __builtin_popcount(v_bits(mask));
+}
+
 /* The first `count` lanes. */
 SIMD_INLINE vmask v_first(int count)
 {

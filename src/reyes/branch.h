@@ -1,0 +1,35 @@
+/* How each kind of node grows its children. Private to the tree. */
+#pragma once
+
+#include "reyes/tree.h"
+
+/* A primitive or a face, while it is in a group. */
+struct Item {
+    ScreenBound bound;
+    float centre[2]; /* in strata, before displacement */
+    float points;    /* a guess at how many it will be diced into */
+    int index;
+};
+
+struct Tree {
+    const View *view;
+    Buckets *buckets;
+    ScreenBound extent;
+    Surface *surfaces;
+    Item *items;
+    Node root;
+};
+
+/* One opening of a node. `bucket` is NULL during the survey, when nothing can be freed early. */
+typedef struct Growth {
+    Tree *tree;
+    Worker *worker;
+    const Bucket *bucket;
+    Node *node;
+} Growth;
+
+Item item_make(const View *view, const Surface *surface, Box box, int index);
+void node_grow(const Growth *growth);
+
+/* Gives the node a patch to dice more finely, in place of a grid. */
+void node_grow_patch(const Growth *growth, const Patch *patch);

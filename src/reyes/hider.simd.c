@@ -1,0 +1,162 @@
+#include "reyes/hider.h"
+
+#include "reyes/filter.h"
+#include "reyes/planes.h"
+#include "reyes/queue.h"
+
+#include <string.h>
+
+typedef struct Hider {
+    Render *render;
+    Worker *worker;
+    Node *root;
+    Queue queue;
+    Samples *samples;
+    Filter filter;
+    float **planes;
+    int plane_count, row_stride, plane_size;
+} Hider;
+
+static void visit_later(Hider *hider, const Bucket *bucket, Node *node, bool to_grid)
+{
+    const ScreenBound *bound = to_grid ? &node->grid_bound : &node->bound;
+    if (bounds_overlap(bound, &bucket->strata))
+        queue_push(&hider->queue, (Visit){bound->z, to_grid, node});
+}
+
+static void sample_grid(Hider *hider, const Grid *grid)
+{
+    if (grid->surface->blurred)
+        SIMD_NAME(sample_blurred_grid)(hider->worker, hider->samples, grid);
+    else
+        SIMD_NAME(sample_sharp_grid)(hider->worker, hider->samples, grid);
+}
+
+/* Front to back, so that what is hidden is neither split, nor diced, nor shaded. Returns false if nothing is seen. */
+static bool sample_bucket(Hider *hider, const Bucket *bucket)
+{
+    Render *render = hider->render;
+    bool sampled = false;
+    hider->queue.count = 0;
+    visit_later(hider, bucket, hider->root, false);
+    while (hider->queue.count && !render_should_stop(render)) {
+        Visit visit = queue_pop(&hider->queue);
+        Node *node = visit.node;
+        const ScreenBound *bound = visit.to_grid ? &node->grid_bound : &node->bound;
+        /* Every hit of a solid counts, seen or not. */
+        bool may_hide =
+            sampled && !(render->has_solids && (!node->surface || node->surface->primitive->attributes->solid));
+        if (may_hide && SIMD_NAME(samples_hide)(hider->samples, bound)) {
+            if (!render->has_solids && bound_contains(bound, &bucket->strata))
+                break;
+            continue;
+        }
+        if (visit.to_grid) {
+            if (!sampled)
+                SIMD_NAME(samples_clear)(hider->samples, bucket);
+            sampled = true;
+            sample_grid(hider, node_shade(hider->worker, node));
+            continue;
+        }
+        node_open(render->tree, hider->worker, bucket, node);
+        if (node->grid)
+            visit_later(hider, bucket, node, true);
+        for (int i = 0; i < node->child_count; i++)
+            visit_later(hider, bucket, &node->children[i], false);
+    }
+    return sampled;
+}
+
+static void run_imager(Hider *hider, PixelRect pixels)
+{
+    Worker *worker = hider->worker;
+    const Frame *frame = worker->view->frame;
+    arena_reset(worker->scratch);
+    int rows = pixels.y_end - pixels.y_min, count = rows * hider->row_stride;
+    Matrix identity = matrix_identity();
+    ShadingGrid grid = {.count = count,
+                        .stride = hider->plane_size,
+                        .object_to_camera = &identity,
+                        .camera_to_object = &identity,
+                        .time = frame->camera.shutter_open};
+    grid.variables[GRID_CI] = hider->planes[CHANNEL_RED];
+    grid.variables[GRID_ALPHA] = hider->planes[CHANNEL_ALPHA];
+    GridVariableSet uses = material_traits(frame->imager)->surface_uses | GRID_BIT(GRID_P) | GRID_BIT(GRID_OI);
+    for (GridVariable variable = 0; variable < GRID_VARIABLE_COUNT; variable++)
+        if (uses & GRID_BIT(variable) && !grid.variables[variable]) {
+            grid.variables[variable] = worker_planes(worker, grid_variable_width(variable), grid.stride);
+            plane_fill(grid.variables[variable], grid_variable_width(variable) * grid.stride, 0);
+        }
+    for (int c = 0; c < 3; c++)
+        plane_map(plane_at(grid.variables[GRID_OI], c, grid.stride), grid.variables[GRID_ALPHA], count, 1, 0);
+    for (int i = 0; i < count; i += LANES) {
+        int x = pixels.x_min + i % hider->row_stride, y = pixels.y_min + i / hider->row_stride;
+        v3_store(grid.variables[GRID_P] + i, grid.stride,
+                 (vvec3){v_to_float(v_lane_index() + x) + 0.5f, v_splat((float)y + 0.5f), v_splat(0)});
+    }
+    shading_imager(worker->shading, frame->imager, &grid);
+}
+
+static void render_bucket(Hider *hider, const Bucket *bucket)
+{
+    Render *render = hider->render;
+    const Frame *frame = render->view.frame;
+    worker_enter(hider->worker, STAGE_SAMPLE);
+    bool sampled = sample_bucket(hider, bucket);
+    if (render_should_stop(render))
+        return;
+
+    worker_enter(hider->worker, STAGE_FILTER);
+    if (sampled) {
+        SIMD_NAME(samples_resolve)(hider->samples);
+        SIMD_NAME(filter_bucket)(&hider->filter, hider->samples, bucket->pixels, hider->planes, hider->row_stride);
+    }
+    for (int i = 0; i < hider->plane_count && !sampled; i++)
+        if (hider->planes[i])
+            plane_fill(hider->planes[i], hider->plane_size, i == CHANNEL_DEPTH ? INFINITY : 0);
+    if (frame->imager && frame->wants_color)
+        run_imager(hider, bucket->pixels);
+
+    worker_enter(hider->worker, STAGE_OUTPUT);
+    PixelTile tile = {bucket->pixels, (const float *const *)hider->planes, hider->row_stride};
+    render->options->deliver(&tile, render->options->data);
+    render->delivered++;
+}
+
+static void make_planes(Hider *hider, Arena *arena)
+{
+    const View *view = &hider->render->view;
+    int size = buckets_size(hider->render->buckets);
+    hider->row_stride = padded_count(size);
+    hider->plane_size = plane_stride(size * hider->row_stride);
+    hider->plane_count = CHANNEL_FIRST_EXTRA + view->value_count - (view->frame->wants_color ? 3 : 0);
+    hider->planes = ARENA_NEW(arena, float *, hider->plane_count);
+    float *memory = arena_alloc_vectors(arena, sizeof(float) * (size_t)(hider->plane_count * hider->plane_size));
+    plane_fill(memory, hider->plane_count * hider->plane_size, 0);
+    for (int i = 0; i < hider->plane_count; i++)
+        if (i > CHANNEL_DEPTH || (i == CHANNEL_DEPTH ? view->frame->wants_depth : view->frame->wants_color))
+            hider->planes[i] = plane_at(memory, i, hider->plane_size);
+}
+
+void SIMD_NAME(render_buckets)(Render *render, Worker *worker, Node *root)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Hider hider = {
+        .render = render,
+        .worker = worker,
+        .root = root,
+        .samples = SIMD_NAME(samples_new)(&render->view, &render->pattern, buckets_size(render->buckets)),
+        .filter = SIMD_NAME(filter_make)(arena, &render->view),
+    };
+    hider.samples->has_solids = render->has_solids;
+    make_planes(&hider, arena);
+    for (int number, end; !render_should_stop(render) && buckets_take(render->buckets, &number, &end);)
+        for (; number < end; number++) {
+            Bucket bucket = buckets_get(render->buckets, number);
+            render_bucket(&hider, &bucket);
+            worker_enter(worker, STAGE_DICE);
+            buckets_finish(render->buckets, &bucket);
+        }
+    SIMD_NAME(samples_free)(hider.samples);
+    g_free(hider.queue.heap);
+}

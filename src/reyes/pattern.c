@@ -1,0 +1,167 @@
+#include "reyes/pattern.h"
+
+/* Keeps samples off the round numbers where scenes put their edges. */
+#define NUDGE (1 / SUBPIXELS)
+
+typedef struct Sample {
+    float x, y; /* within the pixel */
+} Sample;
+
+/* A small counter-based generator: the pattern must be the same with every library and on every machine. */
+static uint32_t next_random(uint32_t *state)
+{
+    uint32_t x = *state += 0x9e3779b9U;
+    x = (x ^ x >> 16) * 0x7feb352dU;
+    x = (x ^ x >> 15) * 0x846ca68bU;
+    return x ^ x >> 16;
+}
+
+static float next_fraction(uint32_t *state)
+{
+    return (float)(next_random(state) >> 8) * 0x1p-24f;
+}
+
+static void shuffle(int *order, int count, uint32_t *state)
+{
+    for (int i = 0; i < count; i++) {
+        int j = (int)((uint64_t)next_random(state) * (uint64_t)(i + 1) >> 32);
+        order[i] = i;
+        order[i] = order[j];
+        order[j] = i;
+    }
+}
+
+static float snap(float position)
+{
+    return floorf(position * SUBPIXELS) / SUBPIXELS;
+}
+
+/* Correlated multi-jittering (Kensler 2013): one sample in each stratum, and in each fine row and column too. */
+static void jitter_pixel(const View *view, uint32_t *state, Sample *samples)
+{
+    int columns = view->samples[0], rows = view->samples[1];
+    int fine_columns[rows], fine_rows[columns];
+    shuffle(fine_columns, rows, state);
+    shuffle(fine_rows, columns, state);
+    for (int j = 0; j < rows; j++)
+        for (int i = 0; i < columns; i++) {
+            float x = ((float)fine_columns[j] + next_fraction(state)) / (float)rows;
+            float y = ((float)fine_rows[i] + next_fraction(state)) / (float)columns;
+            if (!view->frame->sampling.jitter) {
+                x = 0.5f + NUDGE * (float)columns;
+                y = 0.5f + 2 * NUDGE * (float)rows;
+            }
+            samples[j * columns + i] =
+                (Sample){snap(((float)i + x) / (float)columns), snap(((float)j + y) / (float)rows)};
+        }
+}
+
+static void store_strata(Pattern *pattern, const View *view, int x, int y, const Sample *samples)
+{
+    int width = pattern->period * view->samples[0], height = pattern->period * view->samples[1];
+    for (int j = 0; j < view->samples[1]; j++)
+        for (int i = 0; i < view->samples[0]; i++, samples++) {
+            int column = x * view->samples[0] + i + view->filter_reach[0];
+            int row = y * view->samples[1] + j + view->filter_reach[1];
+            int tile_x = column / width, tile_y = row / height;
+            int index = strip_index(column - tile_x * width, row - tile_y * height, height);
+            pattern->x[index] = (float)(x - tile_x * pattern->period) + samples->x;
+            pattern->y[index] = (float)(y - tile_y * pattern->period) + samples->y;
+        }
+}
+
+/* Shirley and Chiu's concentric map, which keeps the cells of the square compact. */
+static void square_to_disc(float a, float b, float *x, float *y)
+{
+    bool wide = fabsf(a) > fabsf(b);
+    float radius = wide ? a : b;
+    float angle = radius == 0 ? 0 : (float)M_PI_4 * (wide ? b / a : 2 - a / b);
+    *x = radius * cosf(angle);
+    *y = radius * sinf(angle);
+}
+
+/* A step that visits all of `count` lens cells, and puts those of neighbouring times far apart. */
+static int golden_step(int count)
+{
+    for (int step = (int)(0.618034 * count + 0.5);; step++) {
+        int a = step, b = count;
+        while (b) {
+            int rest = a % b;
+            a = b;
+            b = rest;
+        }
+        if (a == 1)
+            return step;
+    }
+}
+
+static void widen(float range[2], float value)
+{
+    range[0] = float_min(range[0], value);
+    range[1] = float_max(range[1], value);
+}
+
+static void store_slices(Pattern *pattern, const View *view, int x, int y, const Sample *samples, uint32_t *state)
+{
+    int count = pattern->slice_count, columns = view->samples[0], step = golden_step(count);
+    int index = strip_index(x, y, pattern->period), order[count];
+    shuffle(order, count, state);
+    for (int i = 0; i < count; i++) {
+        Slice *slice = &pattern->slices[i];
+        slice->x[index] = (float)x + samples[order[i]].x;
+        slice->y[index] = (float)y + samples[order[i]].y;
+        slice->strata[index][0] = (uint8_t)(order[i] % columns);
+        slice->strata[index][1] = (uint8_t)(order[i] / columns);
+        slice->times[index] = float_min(((float)i + next_fraction(state)) / (float)count, 1 - 0x1p-24f);
+        widen(slice->time, slice->times[index]);
+
+        int cell = i * step % count, cell_row = cell / columns;
+        float a = 2 * ((float)(cell % columns) + next_fraction(state)) / (float)columns - 1;
+        float b = 2 * ((float)cell_row + next_fraction(state)) / (float)view->samples[1] - 1;
+        if (view->lens_radius > 0)
+            square_to_disc(a, b, &slice->lens_xs[index], &slice->lens_ys[index]);
+        widen(slice->lens_x, slice->lens_xs[index]);
+        widen(slice->lens_y, slice->lens_ys[index]);
+    }
+}
+
+static Slice slice_new(Arena *arena, int pixels)
+{
+    return (Slice){
+        .time = {INFINITY, -INFINITY},
+        .lens_x = {INFINITY, -INFINITY},
+        .lens_y = {INFINITY, -INFINITY},
+        .x = ARENA_NEW(arena, float, pixels),
+        .y = ARENA_NEW(arena, float, pixels),
+        .times = ARENA_NEW(arena, float, pixels),
+        .lens_xs = ARENA_NEW(arena, float, pixels),
+        .lens_ys = ARENA_NEW(arena, float, pixels),
+        .strata = arena_alloc(arena, sizeof(uint8_t[2]) * (size_t)pixels),
+    };
+}
+
+Pattern pattern_make(Arena *arena, const View *view, bool blurred)
+{
+    int per_pixel = view->samples[0] * view->samples[1];
+    Pattern pattern = {.period = per_pixel > 256 ? 8 : per_pixel > 25 ? 16 : 32};
+    int pixels = pattern.period * pattern.period;
+    pattern.x = arena_alloc_vectors(arena, sizeof(float) * (size_t)(pixels * per_pixel));
+    pattern.y = arena_alloc_vectors(arena, sizeof(float) * (size_t)(pixels * per_pixel));
+    if (blurred) {
+        pattern.slice_count = per_pixel;
+        pattern.slices = ARENA_NEW(arena, Slice, per_pixel);
+        for (int i = 0; i < per_pixel; i++)
+            pattern.slices[i] = slice_new(arena, pixels);
+    }
+
+    Sample *samples = ARENA_NEW(arena, Sample, per_pixel);
+    uint32_t position_state = 1, blur_state = 2;
+    for (int y = 0; y < pattern.period; y++)
+        for (int x = 0; x < pattern.period; x++) {
+            jitter_pixel(view, &position_state, samples);
+            store_strata(&pattern, view, x, y, samples);
+            if (blurred)
+                store_slices(&pattern, view, x, y, samples, &blur_state);
+        }
+    return pattern;
+}

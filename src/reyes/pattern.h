@@ -1,0 +1,36 @@
+/*
+ * Where and when samples are taken. The pattern is a tile that repeats over the picture, so a sample depends on its
+ * pixel alone.
+ *
+ * Both tables are stored in strips four entries wide, so that one vector load gives four columns by one, two or four
+ * rows, whatever the instruction set.
+ */
+#pragma once
+
+#include "reyes/view.h"
+
+/* A slice has one sample of every pixel: those that fall in one part of the shutter time and one part of the lens. */
+typedef struct Slice {
+    float time[2], lens_x[2], lens_y[2]; /* least and most */
+
+    /* By pixel. The lens is the unit disc, and the strata are relative to the pixel's own first. */
+    float *x, *y, *times, *lens_xs, *lens_ys;
+    uint8_t (*strata)[2];
+} Slice;
+
+typedef struct Pattern {
+    int period; /* in pixels: a power of two */
+
+    /* By stratum, relative to the tile's corner. */
+    float *x, *y;
+
+    Slice *slices; /* NULL if nothing is blurred */
+    int slice_count;
+} Pattern;
+
+Pattern pattern_make(Arena *arena, const View *view, bool blurred);
+
+static inline int strip_index(int column, int row, int rows)
+{
+    return (column & ~3) * rows + 4 * row + (column & 3);
+}

@@ -1,0 +1,35 @@
+#include "reyes/points.h"
+
+#include <string.h>
+
+PointSet point_set_new(Worker *worker, int count, int run_count)
+{
+    PointSet points = {.count = count, .stride = plane_stride(count), .run_count = run_count};
+    points.u = worker_planes(worker, 2, points.stride);
+    points.v = points.u + points.stride;
+    points.runs = ARENA_NEW(worker->scratch, PointRun, run_count);
+    /* Shapes read whole vectors. */
+    memset(points.u + count, 0, sizeof(float[WIDEST_LANES]));
+    memset(points.v + count, 0, sizeof(float[WIDEST_LANES]));
+    return points;
+}
+
+UvRect face_parameter_range(const Shape *shape, int face)
+{
+    return shape->methods->parameter_range ? shape->methods->parameter_range(shape, face) : (UvRect){0, 1, 0, 1};
+}
+
+ShadingGrid shading_grid_for(const Worker *worker, const Surface *surface, int pose, const PointSet *points)
+{
+    const Pose *poses = surface->primitive->poses;
+    return (ShadingGrid){
+        .count = points->count,
+        .stride = points->stride,
+        .lattices = points->lattices,
+        .lattice_count = points->lattice_count,
+        .object_to_camera = &poses[0].placement->to_camera,
+        .camera_to_object = &poses[0].placement->from_camera,
+        .flip_normals = surface->primitive->flip_normals && !poses[0].shape->faces_camera,
+        .time = surface_shutter_time(worker->view, &poses[pose]),
+    };
+}

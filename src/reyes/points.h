@@ -1,0 +1,58 @@
+/* From (u, v) on a surface's faces to the planes that shaders read, and to displaced positions. */
+#pragma once
+
+#include "reyes/surface.h"
+
+typedef struct PointRun {
+    int face, first, count;
+} PointRun;
+
+typedef struct PointSet {
+    int count, stride;
+    float *u, *v; /* within each face */
+    PointRun *runs;
+    int run_count;
+    Lattice *lattices; /* none for loose points */
+    int lattice_count;
+    float *spans; /* du, dv and the two footprints, if they are not the lattices' steps */
+} PointSet;
+
+/* What evaluating a shape gives. The other variables come from its attributes and primitive variables. */
+#define GEOMETRIC_VARIABLES \
+    (GRID_BIT(GRID_P) | GRID_BIT(GRID_N) | GRID_BIT(GRID_NG) | GRID_BIT(GRID_DPDU) | GRID_BIT(GRID_DPDV))
+
+/* In scratch memory. The caller fills the runs, and u and v. */
+PointSet point_set_new(Worker *worker, int count, int run_count);
+
+/* The u and v that shaders see over a face. */
+UvRect face_parameter_range(const Shape *shape, int face);
+
+static inline FacePoints point_run_on_face(const PointSet *points, const PointRun *run)
+{
+    return (FacePoints){run->face, run->count, points->u + run->first, points->v + run->first, points->stride};
+}
+
+/* A grid with no variables yet. Every pose is shaded where the first pose's transform puts it. */
+ShadingGrid shading_grid_for(const Worker *worker, const Surface *surface, int pose, const PointSet *points);
+
+/* Fills those geometric variables that `grid` has planes for. */
+SIMD_FUNCTION(void, points_evaluate, Worker *worker, const Surface *surface, int pose, const PointSet *points,
+              ShadingGrid *grid);
+
+/* Gives `grid` its inputs and the rest of `uses`, in scratch memory. */
+SIMD_FUNCTION(void, points_attach, Worker *worker, const Surface *surface, int pose, const PointSet *points,
+              GridVariableSet uses, ShadingGrid *grid);
+
+/*
+ * Positions have three planes for each pose, in camera space. `points_locate` computes the first pose's, after
+ * displacement, and `points_follow` the others from them.
+ */
+SIMD_FUNCTION(void, points_locate, Worker *worker, const Surface *surface, const PointSet *points, float *positions);
+SIMD_FUNCTION(void, points_follow, Worker *worker, const Surface *surface, const PointSet *points, float *positions);
+
+/*
+ * All poses of points that belong to no lattice. Each result depends on its own face, u and v alone, even if the
+ * shader takes derivatives, so two grids that ask for the same point agree. `undisplaced` may be NULL.
+ */
+SIMD_FUNCTION(void, points_locate_loose, Worker *worker, const Surface *surface, const PointSet *points,
+              float *positions, float *undisplaced);

@@ -1,0 +1,156 @@
+/* Where points are, once displaced, at each pose. */
+#include "reyes/patch.h"
+#include "reyes/planes.h"
+#include "reyes/points.h"
+
+#include <string.h>
+
+enum { STENCIL_POINTS = 4 };
+
+/* Short, so that a forward difference on one side of a seam is close to a backward difference on the other. */
+#define STENCIL_STEP 0.25f
+
+static void displace(Worker *worker, const Surface *surface, int pose, const PointSet *points, float *P,
+                     float *undisplaced)
+{
+    const Material *material = surface->primitive->poses[pose].material;
+    const MaterialTraits *traits = material_traits(material);
+    GridVariableSet uses = traits->moves_points ? traits->position_uses : 0;
+    ShadingGrid grid = shading_grid_for(worker, surface, pose, points);
+    grid.variables[GRID_P] = P;
+    for (GridVariable variable = GRID_N; variable <= GRID_DPDV; variable++)
+        if (uses & GRID_BIT(variable))
+            grid.variables[variable] = worker_planes(worker, 3, points->stride);
+    SIMD_PICK(points_evaluate)(worker, surface, pose, points, &grid);
+    if (undisplaced)
+        memcpy(undisplaced, P, sizeof(float[3]) * (size_t)points->stride);
+    if (!traits->moves_points)
+        return;
+
+    SIMD_PICK(points_attach)(worker, surface, pose, points, uses, &grid);
+    grid.carried = worker_planes(worker, traits->carried_planes, points->stride);
+    ReyesStage outer = worker_enter(worker, STAGE_DISPLACE);
+    shading_position(worker->shading, material, &grid);
+    worker_enter(worker, outer);
+}
+
+static void evaluate_in_place(const Pose *pose, const PointSet *points, SurfacePlanes planes)
+{
+    for (int i = 0; i < points->run_count; i++) {
+        FacePoints on_face = point_run_on_face(points, &points->runs[i]);
+        int first = points->runs[i].first;
+        pose->shape->methods->evaluate(pose->shape, pose->placement, &on_face,
+                                       &(SurfacePlanes){.P = planes.P + first,
+                                                        .dPdu = planes.dPdu ? planes.dPdu + first : NULL,
+                                                        .dPdv = planes.dPdv ? planes.dPdv + first : NULL});
+    }
+}
+
+void SIMD_NAME(points_locate)(Worker *worker, const Surface *surface, const PointSet *points, float *positions)
+{
+    displace(worker, surface, 0, points, positions, NULL);
+}
+
+void SIMD_NAME(points_follow)(Worker *worker, const Surface *surface, const PointSet *points, float *positions)
+{
+    const Pose *poses = surface->primitive->poses;
+    for (int i = 1; i < surface->primitive->pose_count; i++) {
+        float *P = plane_at(positions, 3 * i, points->stride);
+        bool rigid = poses[i].shape == poses[0].shape && poses[i].material == poses[0].material;
+        if (!surface->moves_points && (!rigid || poses[i].shape->faces_camera)) {
+            evaluate_in_place(&poses[i], points, (SurfacePlanes){.P = P});
+            continue;
+        }
+        if (!rigid)
+            displace(worker, surface, i, points, P, NULL);
+        planes_transform(P, rigid ? positions : P, points->count, points->stride, surface_carry(surface, i));
+    }
+}
+
+/*
+ * What du and dv would be on an ideal grid through each point, in the face's own units. The first two planes span
+ * an ideal micropolygon's area, and the last two its side.
+ */
+static float *ideal_spans(Worker *worker, const Surface *surface, const PointSet *points)
+{
+    int stride = points->stride;
+    SurfacePlanes planes = {.P = worker_planes(worker, 3, stride),
+                            .dPdu = worker_planes(worker, 3, stride),
+                            .dPdv = worker_planes(worker, 3, stride)};
+    evaluate_in_place(&surface->primitive->poses[0], points, planes);
+    float *spans = worker_planes(worker, 4, stride);
+    for (int i = 0; i < points->count; i += LANES) {
+        vfloat distance = worker->view->camera->perspective ? v3_length(v3_load(planes.P + i, stride)) : v_splat(1);
+        vfloat side = distance * (surface->side / worker->view->focal);
+        vvec3 tangents[2] = {v3_load(planes.dPdu + i, stride), v3_load(planes.dPdv + i, stride)};
+        vfloat speeds[2] = {v3_length(tangents[0]), v3_length(tangents[1])};
+        vfloat sine = v3_length(v3_cross(tangents[0], tangents[1])) / (speeds[0] * speeds[1]);
+        vfloat unskew = 1 / v_sqrt(v_clamp(sine, 0.1f, 1));
+        for (int axis = 0; axis < 2; axis++) {
+            vfloat span = side / speeds[axis];
+            v_store(plane_at(spans, axis, stride) + i, v_min(span * unskew, v_splat(1)));
+            v_store(plane_at(spans, 2 + axis, stride) + i, v_min(span, v_splat(1)));
+        }
+    }
+    return spans;
+}
+
+/* Sets one axis of a point's stencil, and returns its step in the units that shaders see. */
+static float set_stencil_axis(PointSet *stencils, int first, int axis, float at, const float spans[2], float scale)
+{
+    float step = float_max(floorf(spans[0] * (STENCIL_STEP * UV_ONE)), 8) / UV_ONE;
+    if (at + step > 1)
+        step = -step;
+    /* Faces agree on nothing across their common edge, so there a texture is filtered along the edge alone. */
+    float footprint = at == 0 || at == 1 ? 0 : spans[1];
+    for (int corner = 0; corner < STENCIL_POINTS; corner++) {
+        (axis ? stencils->v : stencils->u)[first + corner] = corner >> axis & 1 ? at + step : at;
+        plane_at(stencils->spans, axis, stencils->stride)[first + corner] = spans[0] * fabsf(scale);
+        plane_at(stencils->spans, 2 + axis, stencils->stride)[first + corner] = footprint * fabsf(scale);
+    }
+    return step * scale;
+}
+
+/* Gives each point a 2x2 lattice of its own to take derivatives on. */
+static PointSet make_stencils(Worker *worker, const Surface *surface, const PointSet *points)
+{
+    float *spans = ideal_spans(worker, surface, points);
+    PointSet stencils = point_set_new(worker, STENCIL_POINTS * points->count, points->run_count);
+    stencils.lattices = ARENA_NEW(worker->scratch, Lattice, points->count);
+    stencils.lattice_count = points->count;
+    stencils.spans = worker_planes(worker, 4, stencils.stride);
+    for (int r = 0; r < points->run_count; r++) {
+        const PointRun *run = &points->runs[r];
+        stencils.runs[r] = (PointRun){run->face, STENCIL_POINTS * run->first, STENCIL_POINTS * run->count};
+        UvRect range = face_parameter_range(surface->primitive->poses[0].shape, run->face);
+        for (int i = run->first; i < run->first + run->count; i++) {
+            const float u_spans[2] = {spans[i], plane_at(spans, 2, points->stride)[i]};
+            const float v_spans[2] = {spans[points->stride + i], plane_at(spans, 3, points->stride)[i]};
+            int first = STENCIL_POINTS * i;
+            stencils.lattices[i] = (Lattice){
+                first, 2, 2, set_stencil_axis(&stencils, first, 0, points->u[i], u_spans, range.u_max - range.u_min),
+                set_stencil_axis(&stencils, first, 1, points->v[i], v_spans, range.v_max - range.v_min)};
+        }
+    }
+    return stencils;
+}
+
+void SIMD_NAME(points_locate_loose)(Worker *worker, const Surface *surface, const PointSet *points, float *positions,
+                                    float *undisplaced)
+{
+    if (!surface->moves_by_slopes) {
+        displace(worker, surface, 0, points, positions, undisplaced);
+        SIMD_PICK(points_follow)(worker, surface, points, positions);
+        return;
+    }
+    if (undisplaced)
+        evaluate_in_place(&surface->primitive->poses[0], points, (SurfacePlanes){.P = undisplaced});
+    PointSet stencils = make_stencils(worker, surface, points);
+    int planes = 3 * surface->primitive->pose_count;
+    float *all = worker_planes(worker, planes, stencils.stride);
+    displace(worker, surface, 0, &stencils, all, NULL);
+    SIMD_PICK(points_follow)(worker, surface, &stencils, all);
+    for (int plane = 0; plane < planes; plane++)
+        for (long i = 0; i < points->count; i++)
+            plane_at(positions, plane, points->stride)[i] = plane_at(all, plane, stencils.stride)[STENCIL_POINTS * i];
+}

@@ -1,0 +1,14 @@
+/* Measures a patch on the screen, from a few displaced points. All figures are counts of ideal micropolygons. */
+#pragma once
+
+#include "reyes/patch.h"
+
+typedef struct Measure {
+    float edges[2][2];              /* each from the points on that edge alone */
+    float mean[2], longest[2];      /* of the lines along each axis */
+    float bend[2], edge_bend[2][2]; /* the least that keeps a curved line's shape, however small it looks */
+    float most[2];                  /* the limit for a surface that displacement stretches */
+    float area;
+} Measure;
+
+SIMD_FUNCTION(void, probe_patch, Worker *worker, const Surface *surface, const Patch *patch, Measure *measure);

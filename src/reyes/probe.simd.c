@@ -1,0 +1,237 @@
+#include "reyes/probe.h"
+
+#include "reyes/planes.h"
+#include "reyes/points.h"
+
+#include <stdalign.h>
+
+enum { PROBE_SIDE = 8, PROBE_POINTS = PROBE_SIDE * PROBE_SIDE };
+
+/* Displacement that is rough at every scale would ask for ever finer dicing. This is how much finer it may get. */
+#define MOST_STRETCH 10.0f
+
+/*
+ * Outside the view, micropolygons may be as long as their distance from it divided by this. Geometry that is displaced
+ * by an unknown amount must be diced wherever it lies, and this keeps that cheap. It also ends splitting at the eye
+ * plane, where lengths on the screen are infinite.
+ */
+#define OFF_SCREEN_RATE 32.0f
+
+/* A line that turns full circle gets this many segments at least. */
+#define BEND_RATE 8.0f
+
+#define MOST_NEED 1e7f
+
+typedef float ProbePlane[PROBE_POINTS + WIDEST_LANES];
+
+/* Each segment's figures are stored at its first point. */
+typedef struct Probe {
+    int sides[2], steps[2], count, stride;
+    float *positions, *undisplaced;
+    bool leaves_view;
+    alignas(VECTOR_ALIGNMENT) ProbePlane need[2], most[2], length[2], flat_length[2], outside[FRUSTUM_PLANES];
+    float area;
+} Probe;
+
+static void choose_points(const Surface *surface, Probe *probe)
+{
+    FaceForm form = surface->moves_points ? FACE_CURVED : surface->primitive->poses[0].shape->form;
+    probe->sides[0] = form == FACE_BILINEAR || form == FACE_RIBBON ? 2 : form == FACE_SPECK ? 4 : PROBE_SIDE;
+    probe->sides[1] = form == FACE_RIBBON ? PROBE_SIDE : probe->sides[0];
+    probe->steps[0] = 1;
+    probe->steps[1] = probe->sides[0];
+    probe->count = probe->sides[0] * probe->sides[1];
+}
+
+static void locate(Worker *worker, const Surface *surface, const Patch *patch, Probe *probe)
+{
+    PointSet points = point_set_new(worker, probe->count, 1);
+    points.runs[0] = (PointRun){patch->face, 0, probe->count};
+    float along[2][PROBE_SIDE];
+    for (int axis = 0; axis < 2; axis++)
+        for (int i = 0; i < probe->sides[axis]; i++)
+            along[axis][i] =
+                uv_to_float(uv_between(patch->min[axis], patch->max[axis], i, 1.0 / (probe->sides[axis] - 1)));
+    for (int row = 0, i = 0; row < probe->sides[1]; row++)
+        for (int column = 0; column < probe->sides[0]; column++, i++) {
+            points.u[i] = along[0][column];
+            points.v[i] = along[1][row];
+        }
+    probe->stride = points.stride;
+    probe->positions = worker_planes(worker, 3 * surface->primitive->pose_count, points.stride);
+    probe->undisplaced = surface->moves_points ? worker_planes(worker, 3, points.stride) : probe->positions;
+    SIMD_PICK(points_locate_loose)
+    (worker, surface, &points, probe->positions, surface->moves_points ? probe->undisplaced : NULL);
+}
+
+/* How far each point stays outside each side of the view, at all times and through all of the lens. */
+static void measure_outside(const View *view, int pose_count, Probe *probe)
+{
+    probe->leaves_view = false;
+    for (int i = 0; i < probe->count; i += LANES)
+        for (int pose = 0; pose < pose_count; pose++) {
+            vvec3 P = v3_load(plane_at(probe->positions, 3 * pose, probe->stride) + i, probe->stride);
+            vfloat defocus = {0};
+            if (view->lens_radius > 0)
+                defocus = view->lens_radius * v_abs(1 - P.z / view->camera->focal_distance);
+            vfloat farthest = {0};
+            for (int side = 0; side < FRUSTUM_PLANES; side++) {
+                const float *plane = view->frustum[side];
+                vfloat distance = P.x * plane[0] + P.y * plane[1] + P.z * plane[2] + plane[3];
+                if (side < 4)
+                    distance -= defocus;
+                if (pose)
+                    distance = v_min(distance, v_load(probe->outside[side] + i));
+                v_store(probe->outside[side] + i, distance);
+                farthest = v_max(distance, farthest);
+            }
+            probe->leaves_view |= v_any(v_less(v_splat(0), farthest) & v_first(probe->count - i));
+        }
+}
+
+typedef struct Projected {
+    vvec3 P;
+    vfloat x, y;  /* in sides of a micropolygon */
+    vfloat scale; /* the most sides that a unit can span, at this distance and within the view */
+} Projected;
+
+SIMD_INLINE Projected project(const View *view, const float *positions, int stride, float per_pixel)
+{
+    Projected point = {.P = v3_load(positions, stride), .scale = v_splat(view->focal * per_pixel)};
+    vfloat factor = v_splat(per_pixel);
+    if (view->camera->perspective) {
+        factor /= point.P.z;
+        point.scale *= view->off_axis / v3_length(point.P);
+    }
+    point.x = point.P.x * view->camera->raster_scale[0] * factor;
+    point.y = point.P.y * view->camera->raster_scale[1] * factor;
+    return point;
+}
+
+SIMD_INLINE vfloat segment_need(const View *view, Projected a, Projected b, vfloat length)
+{
+    vfloat need = v_sqrt((b.x - a.x) * (b.x - a.x) + (b.y - a.y) * (b.y - a.y));
+    if (view->camera->perspective) {
+        /* Even steps along a receding line crowd its far end, and leave long ones at its near end. */
+        vfloat near = v_min(a.P.z, b.P.z), far = v_max(a.P.z, b.P.z);
+        need *= v_max(0.5f * far / near, v_splat(1));
+        need = v_min(v_select(v_less(v_splat(0), near), need, v_splat(INFINITY)), length * v_max(a.scale, b.scale));
+    }
+    return v_clamp(need, 0, MOST_NEED);
+}
+
+SIMD_INLINE void keep_larger(float *to, vfloat value, bool first)
+{
+    v_store(to, first ? value : v_max(value, v_load(to)));
+}
+
+static void measure_segments(const View *view, const Surface *surface, int pose, Probe *probe)
+{
+    const float *positions = plane_at(probe->positions, 3 * pose, probe->stride);
+    float per_pixel = 1 / surface->side;
+    vfloat area = {0};
+    for (int i = 0; i < probe->count; i += LANES) {
+        Projected here = project(view, positions + i, probe->stride, per_pixel), next[2];
+        for (int axis = 0; axis < 2; axis++) {
+            int j = i + probe->steps[axis];
+            next[axis] = project(view, positions + j, probe->stride, per_pixel);
+            vfloat length = v3_length(v3_sub(next[axis].P, here.P)), flat_length = length;
+            if (surface->moves_points || pose)
+                flat_length = v3_length(v3_sub(v3_load(probe->undisplaced + j, probe->stride),
+                                               v3_load(probe->undisplaced + i, probe->stride)));
+            keep_larger(probe->need[axis] + i, segment_need(view, here, next[axis], length), !pose);
+            keep_larger(probe->length[axis] + i, length, !pose);
+            keep_larger(probe->most[axis] + i, MOST_STRETCH * flat_length * v_max(here.scale, next[axis].scale), !pose);
+            v_store(probe->flat_length[axis] + i, flat_length);
+        }
+        Projected across = project(view, positions + i + probe->steps[1] + 1, probe->stride, per_pixel);
+        vfloat cell = (across.x - here.x) * (next[1].y - next[0].y) - (across.y - here.y) * (next[1].x - next[0].x);
+        vmask is_cell = v_less_int((v_lane_index() + i) & (probe->sides[0] - 1), v_splat_int(probe->sides[0] - 1)) &
+                        v_first(probe->count - probe->sides[0] - i);
+        area += v_select(is_cell, v_abs(cell), v_splat(0));
+    }
+    probe->area = float_max(pose ? probe->area : 0, 0.5f * v_sum(area));
+}
+
+/* How far all of `count` points lie outside one side of the view. Zero if there is no such side. */
+static float distance_outside(const Probe *probe, int first, int step, int count)
+{
+    float farthest = 0;
+    for (int side = 0; side < FRUSTUM_PLANES && probe->leaves_view; side++) {
+        float least = INFINITY;
+        for (int i = 0; i < count && least > 0; i++)
+            least = float_min(probe->outside[side][first + i * step], least);
+        farthest = float_max(least, farthest);
+    }
+    return farthest;
+}
+
+typedef struct Line {
+    float need, most, length, bend;
+} Line;
+
+static Vec3 undisplaced_point(const Probe *probe, int i)
+{
+    const float *P = probe->undisplaced + i;
+    return (Vec3){P[0], P[probe->stride], P[probe->stride + probe->stride]};
+}
+
+static Line measure_line(const Probe *probe, const Surface *surface, int axis, int first)
+{
+    int step = probe->steps[axis], segments = probe->sides[axis] - 1, last = first + segments * step;
+    Line line = {0};
+    float longest = 0, flat_length = 0;
+    for (int i = first; i < last; i += step) {
+        line.need += probe->need[axis][i];
+        line.most += probe->most[axis][i];
+        line.length += probe->length[axis][i];
+        flat_length += probe->flat_length[axis][i];
+        longest = float_max(probe->need[axis][i], longest);
+    }
+    line.need = float_max(line.need, 0.5f * longest * (float)segments);
+    if (surface->moves_points)
+        line.need = float_min(line.most, line.need);
+    /* A line shorter than its points' rounding, as at a pole, has no shape to keep. */
+    if (segments > 1 && line.need > 0.01f) {
+        float chord = vec3_length(vec3_sub(undisplaced_point(probe, last), undisplaced_point(probe, first)));
+        line.bend = BEND_RATE * sqrtf(float_clamp(1 - chord / flat_length, 0, 1));
+    }
+    return line;
+}
+
+static float off_screen_need(Line line, float outside)
+{
+    return outside > 0 ? float_min(OFF_SCREEN_RATE * line.length / outside, line.need) : line.need;
+}
+
+void SIMD_NAME(probe_patch)(Worker *worker, const Surface *surface, const Patch *patch, Measure *measure)
+{
+    Probe probe;
+    choose_points(surface, &probe);
+    locate(worker, surface, patch, &probe);
+    int pose_count = surface->primitive->pose_count;
+    measure_outside(worker->view, pose_count, &probe);
+    measure_segments(worker->view, surface, 0, &probe);
+    if (pose_count > 1)
+        measure_segments(worker->view, surface, pose_count - 1, &probe);
+
+    *measure = (Measure){.area = probe.area};
+    float outside = distance_outside(&probe, 0, 1, probe.count);
+    for (int axis = 0; axis < 2; axis++) {
+        int lines = probe.sides[!axis];
+        for (int i = 0; i < lines; i++) {
+            int first = i * probe.steps[!axis];
+            Line line = measure_line(&probe, surface, axis, first);
+            float need = off_screen_need(line, outside);
+            measure->mean[axis] += need / (float)lines;
+            measure->longest[axis] = float_max(need, measure->longest[axis]);
+            measure->bend[axis] = float_max(line.bend, measure->bend[axis]);
+            measure->most[axis] = float_max(line.most, measure->most[axis]);
+            if (i == 0 || i == lines - 1) {
+                float edge_outside = distance_outside(&probe, first, probe.steps[axis], probe.sides[axis]);
+                measure->edges[axis][i > 0] = off_screen_need(line, edge_outside);
+                measure->edge_bend[axis][i > 0] = line.bend;
+            }
+        }
+    }
+}

@@ -1,0 +1,98 @@
+/* From each sample's hits to its one colour, alpha and depth. */
+#include "reyes/deposit.h"
+
+/* A depth file takes the nearest hit that is at least this opaque. */
+#define DEPTH_OPACITY 0.996f
+
+/* Returns false if the two were in order in every lane. */
+SIMD_INLINE bool order_sheets(Sheet *front, Sheet *back, size_t vectors)
+{
+    vmask swapped = is_in_front(back->z, back->rank, front->z, front->rank) & v_less(back->z, v_splat(INFINITY));
+    if (!v_any(swapped))
+        return false;
+    vfloat *a = (vfloat *)front, *b = (vfloat *)back;
+    for (size_t i = 0; i < vectors; i++) {
+        vfloat kept = a[i];
+        a[i] = v_select(swapped, b[i], kept);
+        b[i] = v_select(swapped, kept, b[i]);
+    }
+    return true;
+}
+
+/* Shell's sort, on all lanes at once. Grids come roughly front to back, so short stacks need only its last pass. */
+static void sort_sheets(const Layers *layers, size_t vectors)
+{
+    int gap = 1;
+    while (gap < layers->count / 24)
+        gap = 3 * gap + 1;
+    for (; gap > 0; gap /= 3)
+        for (int i = gap; i < layers->count; i++)
+            for (int j = i; j >= gap && order_sheets(layers->sheets[j - gap], layers->sheets[j], vectors); j -= gap)
+                ;
+}
+
+SIMD_INLINE vmask is_matte(vint rank)
+{
+    return v_equal_int(rank & 1, v_splat_int(1));
+}
+
+SIMD_INLINE vfloat opaque_alpha(vint rank)
+{
+    return v_select(v_less_int(v_splat_int(0), rank) & ~is_matte(rank), v_splat(1), v_splat(0));
+}
+
+/* The nearest opaque depth, or for a midpoint map the middle of the nearest two. */
+static vfloat layered_depth(const Frame *frame, const Block *block, const Layers *layers)
+{
+    vfloat nearest = block->z, second = v_splat(INFINITY);
+    for (int i = layers->count - 1; i >= 0; i--) {
+        const Sheet *sheet = layers->sheets[i];
+        vfloat least = v_min(sheet->opacity[0], v_min(sheet->opacity[1], sheet->opacity[2]));
+        vmask counts = v_less(sheet->z, block->z) & v_less_equal(v_splat(DEPTH_OPACITY), least);
+        second = v_select(counts & v_less(nearest, block->z), nearest, second);
+        nearest = v_select(counts, sheet->z, nearest);
+    }
+    if (frame->sampling.depth_filter != DEPTH_MIDPOINT)
+        return nearest;
+    return v_select(v_less(second, v_splat(INFINITY)), 0.5f * (nearest + second), nearest);
+}
+
+/* Back to front. Colours are composited; an extra channel takes the nearest hit's value. */
+static void composite(const View *view, Block *block, const Layers *layers)
+{
+    int colors = view->frame->wants_color ? 3 : 0;
+    vfloat alpha[3];
+    alpha[0] = alpha[1] = alpha[2] = opaque_alpha(block->rank);
+    for (int i = layers->count - 1; i >= 0; i--) {
+        const Sheet *sheet = layers->sheets[i];
+        vmask shows = is_in_front(sheet->z, sheet->rank, block->z, block->rank);
+        vfloat presence = opaque_alpha(sheet->rank);
+        for (int c = 0; c < colors; c++) {
+            vfloat opacity = v_clamp(sheet->opacity[c], 0, 1);
+            block->values[c] = v_select(shows, sheet->values[c] + (1 - opacity) * block->values[c], block->values[c]);
+            alpha[c] = v_select(shows, alpha[c] + opacity * (presence - alpha[c]), alpha[c]);
+        }
+        for (int c = colors; c < view->value_count; c++)
+            block->values[c] = v_select(shows, sheet->values[c], block->values[c]);
+    }
+    if (view->frame->wants_depth)
+        block->z = layered_depth(view->frame, block, layers);
+    block->alpha = (alpha[0] + alpha[1] + alpha[2]) / 3;
+}
+
+void SIMD_NAME(samples_resolve)(Samples *samples)
+{
+    const View *view = samples->view;
+    for (int i = 0; i < samples->columns * samples->rows; i++) {
+        Block *block = block_at(samples, i);
+        const Layers *layers = &samples->layers[i];
+        if (!samples->layered || !layers->count) {
+            block->alpha = opaque_alpha(block->rank);
+            continue;
+        }
+        sort_sheets(layers, samples->sheet_size / sizeof(vfloat));
+        for (int lane = 0; lane < LANES && samples->has_solids; lane++)
+            SIMD_NAME(carve_solids)(view->frame, layers, lane);
+        composite(view, block, layers);
+    }
+}

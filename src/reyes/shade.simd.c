@@ -1,0 +1,92 @@
+/* Runs the surface shader on a displaced grid, and keeps only what sampling needs. */
+#include "reyes/quads.h"
+
+#include <string.h>
+
+/* Shaders that mix and scale an opacity of 1 leave it a rounding error short. */
+#define OPAQUE_ENOUGH 0.9999f
+
+static bool is_opaque(const float *opacity, int count, int stride)
+{
+    for (int i = 0; i < count; i += LANES) {
+        vvec3 Oi = v3_load(opacity + i, stride);
+        if (v_any(v_less(v_min(Oi.x, v_min(Oi.y, Oi.z)), v_splat(OPAQUE_ENOUGH)) & v_first(count - i)))
+            return false;
+    }
+    return true;
+}
+
+static void fill_velocity(const View *view, const Grid *grid, float *velocity)
+{
+    int last = grid->surface->primitive->pose_count - 1;
+    const float *open = grid->positions, *close = plane_at(grid->positions, 3 * last, grid->stride);
+    float per_time = 1 / (view->camera->shutter_close - view->camera->shutter_open);
+    for (int i = 0; i < 3 * grid->stride && last; i += LANES)
+        v_store(velocity + i, (v_load(close + i) - v_load(open + i)) * per_time);
+}
+
+/* Leaves the view's values in `values`, and returns the opacity. */
+static const float *run_shaders(Worker *worker, Grid *grid, float *values)
+{
+    const Frame *frame = worker->view->frame;
+    const Surface *surface = grid->surface;
+    ShadingGrid shading = grid->unshaded->shading;
+    if (frame->wants_color) {
+        shading.variables[GRID_CI] = values;
+        values = plane_at(values, 3, grid->stride);
+    }
+    SIMD_PICK(points_attach)(worker, surface, 0, &grid->unshaded->points, surface->shading_uses, &shading);
+    if (surface->shading_uses & GRID_BIT(GRID_DPDTIME))
+        fill_velocity(worker->view, grid, shading.variables[GRID_DPDTIME]);
+
+    ShadingOutput outputs[frame->extra_channel_count + 1];
+    for (int i = 0; i < frame->extra_channel_count; i++) {
+        outputs[i] = (ShadingOutput){frame->extra_channels[i].name, frame->extra_channels[i].width, values};
+        values = plane_at(values, outputs[i].width, grid->stride);
+    }
+    shading_surface(worker->shading, surface->primitive->poses[0].material, &shading, outputs,
+                    frame->extra_channel_count);
+    return shading.variables[GRID_OI];
+}
+
+static void fill_trim(const Shape *shape, const PointSet *points, float *distances)
+{
+    for (int i = 0; i < points->run_count; i++) {
+        FacePoints on_face = point_run_on_face(points, &points->runs[i]);
+        shape->methods->trim_distance(shape, &on_face, distances + points->runs[i].first);
+    }
+}
+
+static void follow_snaps(const Unshaded *unshaded, const float *from, float *to)
+{
+    for (const Snap *snap = unshaded->snaps; snap < unshaded->snaps + unshaded->snap_count; snap++)
+        to[snap->point] = from[snap->from] + snap->weight * (from[snap->to] - from[snap->from]);
+}
+
+void SIMD_NAME(grid_shade)(Worker *worker, Grid *grid)
+{
+    ReyesStage outer = worker_enter(worker, STAGE_SHADE);
+    arena_reset(worker->scratch);
+    const Shape *shape = grid->surface->primitive->poses[0].shape;
+    size_t plane_size = sizeof(float) * (size_t)grid->stride;
+    int count = worker->view->value_count;
+    float *channels = worker_planes(worker, count + 4, grid->stride);
+
+    const float *opacity = grid->surface->shading_uses ? run_shaders(worker, grid, channels) : NULL;
+    grid->opaque = !opacity || is_opaque(opacity, grid->count, grid->stride);
+    if (!grid->opaque) {
+        memcpy(plane_at(channels, count, grid->stride), opacity, 3 * plane_size);
+        count += 3;
+    }
+    grid->trimmed = shape->methods->trim_distance != NULL;
+    if (grid->trimmed)
+        fill_trim(shape, &grid->unshaded->points, plane_at(channels, count++, grid->stride));
+
+    if (count)
+        grid->channels =
+            memcpy(g_aligned_alloc((size_t)count, plane_size, VECTOR_ALIGNMENT), channels, (size_t)count * plane_size);
+    for (int i = 0; i < count; i++)
+        follow_snaps(grid->unshaded, plane_at(channels, i, grid->stride), plane_at(grid->channels, i, grid->stride));
+    g_clear_pointer(&grid->unshaded, g_aligned_free);
+    worker_enter(worker, outer);
+}

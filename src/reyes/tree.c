@@ -1,0 +1,171 @@
+#include "reyes/branch.h"
+
+/* A lattice is diced again if displacement left its micropolygons this many times too large, on average. */
+#define TOO_COARSE 1.5f
+
+enum { MOST_REFINEMENTS = 2, SPINS_BEFORE_SLEEP = 2000 };
+
+Tree *tree_new(Worker *worker, Buckets *buckets)
+{
+    const Frame *frame = worker->view->frame;
+    Tree *tree = g_new0(Tree, 1);
+    tree->view = worker->view;
+    tree->buckets = buckets;
+    tree->extent = buckets_extent(buckets);
+    tree->surfaces = g_new(Surface, frame->primitive_count);
+    tree->items = g_new(Item, frame->primitive_count);
+    tree->root = (Node){.kind = NODE_PRIMITIVES, .bound = bound_empty(), .items = tree->items};
+
+    for (int i = 0; i < frame->primitive_count; i++) {
+        Surface *surface = &tree->surfaces[i];
+        surface_init(surface, worker, i);
+        Item item = item_make(tree->view, surface, surface_box(surface), i);
+        if (bound_is_empty(item.bound))
+            continue;
+        tree->items[tree->root.item_count++] = item;
+        tree->root.bound = bound_union(tree->root.bound, item.bound);
+    }
+    tree->root.awaits_survey = bound_is_unknown(tree->root.bound);
+    return tree;
+}
+
+void tree_free(Tree *tree)
+{
+    g_free(tree->surfaces);
+    g_free(tree->items);
+    g_free(tree);
+}
+
+/* Another thread holds a node for microseconds, unless it is waiting for a file. */
+static void node_lock(Worker *worker, Node *node)
+{
+    if (g_bit_trylock(&node->lock, 0))
+        return;
+    ReyesStage outer = worker_enter(worker, STAGE_WAIT);
+    for (int i = 0; i < SPINS_BEFORE_SLEEP && g_atomic_int_get(&node->lock); i++)
+        cpu_relax();
+    g_bit_lock(&node->lock, 0);
+    worker_enter(worker, outer);
+}
+
+static void node_unlock(Node *node)
+{
+    g_bit_unlock(&node->lock, 0);
+}
+
+/* Returns true with a patch to dice more finely, if displacement stretched the lattice between the probe's points. */
+static bool refine(const Surface *surface, const DicePlan *plan, GridShape shape, Patch *finer)
+{
+    float excess = shape.area / ((float)shape.count * surface->side * surface->side);
+    if (!(excess > TOO_COARSE) || plan->patch.refinements == MOST_REFINEMENTS)
+        return false;
+    /* Make the sides equal, as far as neither gets longer. */
+    float factors[2] = {float_clamp(sqrtf(excess * shape.lengths[0] / shape.lengths[1]), 1, excess)};
+    factors[1] = excess / factors[0];
+
+    *finer = plan->patch;
+    finer->refinements++;
+    float gain = 1;
+    for (int axis = 0; axis < 2; axis++) {
+        float rate = (float)plan->rates[axis];
+        finer->least_rates[axis] = float_clamp(rate * factors[axis], rate, float_max(plan->most_rates[axis], rate));
+        gain *= finer->least_rates[axis] / rate;
+    }
+    return gain > TOO_COARSE;
+}
+
+static void dice(const Growth *growth)
+{
+    Worker *worker = growth->worker;
+    Node *node = growth->node;
+    const Surface *surface = node->surface;
+    Grid *grid = SIMD_PICK(grid_dice)(worker, surface, node->plans, node->plan_count);
+    worker->stats.grids++;
+    worker->stats.micropolygons_diced += grid_micropolygon_count(grid);
+
+    node->grid_bound = bound_intersection(grid->bound, node->bound);
+    bool may_refine = surface->moves_points && node->plan_count == 1;
+    if (!bound_is_empty(node->grid_bound) && (may_refine || surface->one_sided)) {
+        GridShape shape = SIMD_PICK(grid_measure)(worker->view, grid);
+        Patch finer;
+        bool refined = may_refine && refine(surface, node->plans, shape, &finer);
+        if (refined)
+            node_grow_patch(growth, &finer);
+        if (refined || (surface->one_sided && !shape.faces_eye))
+            node->grid_bound = bound_empty();
+    }
+    if (bound_is_empty(node->grid_bound) || !growth->bucket) {
+        grid_free(grid);
+        return;
+    }
+    node->grid = grid;
+    buckets_retire(growth->tree->buckets, growth->bucket, node->grid_bound, (GDestroyNotify)grid_free, grid);
+}
+
+void node_open(Tree *tree, Worker *worker, const Bucket *bucket, Node *node)
+{
+    NodeState enough = bucket ? NODE_OPEN : NODE_SURVEYED;
+    if (node->state >= enough)
+        return;
+    node_lock(worker, node);
+    if (node->state < enough) {
+        ReyesStage outer = worker_enter(worker, STAGE_SPLIT);
+        Growth growth = {tree, worker, bucket, node};
+        if (node->kind == NODE_GRID)
+            dice(&growth);
+        else
+            node_grow(&growth);
+        /* The survey throws grids away, so that memory does not grow with the scene. */
+        node->state = node->kind == NODE_GRID && !node->children ? enough : NODE_OPEN;
+        worker_enter(worker, outer);
+    }
+    node_unlock(node);
+}
+
+const Grid *node_shade(Worker *worker, Node *node)
+{
+    if (node->state == NODE_SHADED)
+        return node->grid;
+    node_lock(worker, node);
+    if (node->state != NODE_SHADED) {
+        SIMD_PICK(grid_shade)(worker, node->grid);
+        node->state = NODE_SHADED;
+        if (worker->counting) {
+            GridShape shape = SIMD_PICK(grid_measure)(worker->view, node->grid);
+            worker->stats.micropolygons_shaded += grid_micropolygon_count(node->grid);
+            worker->stats.mean_micropolygon_area += shape.area;
+            worker->micropolygons_measured += shape.count;
+        }
+    }
+    node_unlock(node);
+    return node->grid;
+}
+
+static void tighten(Node *node)
+{
+    node->bound = node->kind == NODE_GRID ? node->grid_bound : bound_empty();
+    for (int i = 0; i < node->child_count; i++)
+        node->bound = bound_union(node->bound, node->children[i].bound);
+    node->awaits_survey = false;
+}
+
+/* The bits of `turns` send threads down different branches first. */
+static void survey(Tree *tree, Worker *worker, Node *node, unsigned turns)
+{
+    if (!node->awaits_survey)
+        return;
+    node_open(tree, worker, NULL, node);
+    unsigned count = (unsigned)node->child_count;
+    for (unsigned i = 0; i < count; i++)
+        survey(tree, worker, &node->children[(i + turns) % count], count > 1 ? (turns >> 1 | turns << 31) : turns);
+    node_lock(worker, node);
+    if (node->awaits_survey)
+        tighten(node);
+    node_unlock(node);
+}
+
+Node *tree_survey(Tree *tree, Worker *worker, unsigned thread)
+{
+    survey(tree, worker, &tree->root, thread * 0x9e3779b9U);
+    return &tree->root;
+}
