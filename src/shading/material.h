@@ -44,6 +44,7 @@ typedef struct ReachQuery {
     const Matrix *object_to_camera, *camera_to_object;
     Box points;               /* holds P before displacement */
     const ValueRange *inputs; /* one for each of the material's inputs, or NULL */
+    ValueRange u, v, s, t;    /* one that is not given may be anything */
     float time;
 } ReachQuery;
 
