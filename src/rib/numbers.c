@@ -118,7 +118,10 @@ NumberRun number_parse_run(const char *text, float *values, int room)
             }
         }
         float value;
-        text = parse(text, &value);
+        if (is_digit(text[0]) && text[1] == ' ') /* as most counts are */
+            value = (float)(*text++ - '0');
+        else
+            text = parse(text, &value);
         if (!text || !(is_space(*text) || *text == ']') || isinf(value))
             break;
         values[run.count] = value;

@@ -96,6 +96,8 @@ static const char *take_type(const char *text, NamedValue *value)
     int type = take_word(&text, type_words, G_N_ELEMENTS(type_words));
     if (type < 0 && take_word(&text, (const char *[]){"int"}, 1) == 0)
         type = VALUE_INT;
+    if (type < 0 && take_word(&text, (const char *[]){"mpoint"}, 1) == 0)
+        type = VALUE_MATRIX;
     if (type < 0)
         return NULL;
     *value = (NamedValue){.type = type, .storage = storage < 0 ? STORAGE_UNIFORM : storage, .array_length = 1};
