@@ -18,6 +18,13 @@ bool animation_is_key_file(const char *path)
     return g_str_has_suffix(name, ".key") || g_str_has_suffix(name, ".key.gz");
 }
 
+bool animation_is_among(const char *const *paths)
+{
+    while (*paths && !animation_is_key_file(*paths))
+        paths++;
+    return *paths != NULL;
+}
+
 static Key *add_key(Animation *animation, int number, Location where)
 {
     Key *key = ARENA_NEW(animation->arena, Key, 1);
@@ -106,7 +113,8 @@ static void time_short_form(const Reading *reading, const char *path)
     }
     double count = reading->frames ? request_int(reading->frames, 0) : ceil(reading->last_key_frame);
     if (count < 1 || count > MOST_FRAMES) {
-        report_error(reading->diagnostics, reading->frames ? reading->frames->where : (Location){g_intern_string(path)},
+        report_error(reading->diagnostics,
+                     reading->frames ? reading->frames->where : (Location){.file = g_intern_string(path)},
                      "an animation has from 1 to %d frames, not %.0f", MOST_FRAMES, count);
         return;
     }

@@ -7,6 +7,7 @@ typedef struct Animation Animation;
 
 /* Judges by the name. */
 bool animation_is_key_file(const char *path);
+bool animation_is_among(const char *const *paths);
 
 /* The files, up to a NULL, make one scene. Returns NULL after reporting a mistake, which would spoil every frame. */
 Animation *animation_read(const char *const *paths, Diagnostics *diagnostics);

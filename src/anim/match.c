@@ -13,6 +13,9 @@ static bool arguments_match(const ArgumentForm *form, const Argument *a, const A
     if (a->count != b->count)
         return false;
 
+    if (form && form->type == ARGUMENT_HANDLE && g_ascii_isdigit(*a->strings[0]) && g_ascii_isdigit(*b->strings[0]))
+        return true;
+
     /* Counts and indices say how a mesh is put together. There is nothing between one such mesh and another. */
     if (form && form->type == ARGUMENT_INTEGERS && a->count)
         return memcmp(a->ints, b->ints, sizeof(int) * (size_t)a->count) == 0;

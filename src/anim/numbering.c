@@ -4,7 +4,7 @@
 
 /* A file that this frame writes. */
 typedef struct Product {
-    char *written_as; /* tidied, to compare */
+    char *written_as;      /* tidied, to compare */
     const char *extension; /* that a name without one gets */
 } Product;
 
@@ -27,7 +27,8 @@ static void product_clear(void *product)
 Numbering *numbering_new(int frame, const char *default_name, RequestHandler *handler, void *data)
 {
     Numbering *numbering = g_new(Numbering, 1);
-    *numbering = (Numbering){frame, default_name, handler, data, .products = g_array_new(false, false, sizeof(Product))};
+    *numbering =
+        (Numbering){frame, default_name, handler, data, .products = g_array_new(false, false, sizeof(Product))};
     g_array_set_clear_func(numbering->products, product_clear);
     return numbering;
 }
@@ -178,7 +179,10 @@ void numbering_filter(const Request *request, void *numbering)
     case RIB_SHUTTER:
     case RIB_MOTION_BEGIN: shift_times(self, &draft); break;
     case RIB_DISPLAY:
-        self->has_display |= request_string(request, 0)[0] != '+';
+        if (request_string(request, 0)[0] != '+') { /* it replaces the displays so far */
+            g_array_set_size(self->products, self->finished);
+            self->has_display = true;
+        }
         set_argument(&draft, 0,
                      add_product(self, request_string(request, 0), driver_extension(request_string(request, 1))));
         break;

@@ -33,8 +33,8 @@ struct Animation {
     GPtrArray *keys;
     GArray *tweens; /* at least one, in order of time */
     Timing timing;
-    Location chosen_at;          /* of the Tween that asks for one frame, or NOWHERE */
-    const char *name; /* of the pictures, if the scene has no Display */
+    Location chosen_at; /* of the Tween that asks for one frame, or NOWHERE */
+    const char *name;   /* of the pictures, if the scene has no Display */
 };
 
 /* An instant in the exposure of one frame. What jumps between frames, at a cut or a step, does not within one. */

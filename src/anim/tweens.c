@@ -25,8 +25,9 @@ static Word find_word(const Argument *argument, Diagnostics *diagnostics)
     if (nearest)
         report_error(diagnostics, argument->where, "Tween has no \"%s\"; did you mean \"%s\"?", text, nearest);
     else
-        report_error(diagnostics, argument->where,
-                     "Tween takes \"from\", \"to\", \"frames\", \"smooth\", \"easein\", \"easeout\" or \"output\" here");
+        report_error(
+            diagnostics, argument->where,
+            "Tween takes \"from\", \"to\", \"frames\", \"smooth\", \"easein\", \"easeout\" or \"output\" here");
     return WORD_COUNT;
 }
 

@@ -14,7 +14,7 @@ typedef struct MovieFormat {
 } MovieFormat;
 
 /* Players want even sides, and guess wrongly at colours that are not labelled. */
-#define VIDEO                                                                                        \
+#define VIDEO                                                                                            \
     "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709 -pix_fmt yuv420p -colorspace bt709 " \
     "-color_primaries bt709 -color_trc iec61966-2-1 "
 
@@ -89,7 +89,7 @@ static bool send_picture(const Footage *footage, const char *path, GOutputStream
                           footage->width, footage->height);
 
     g_autoptr(Image) rgb = image_new(&(ImageSpec){.width = spec->width, .height = spec->height, .channels = 3}, error);
-    g_autofree float *given = g_new(float, (size_t)spec->width * (size_t)spec->channels);
+    g_autofree float *given = g_new(float, (size_t)spec->width *(size_t)spec->channels);
     g_autofree float *colors = g_new(float, (size_t)spec->width * 3);
     for (int y = 0; rgb && y < spec->height; y++) {
         image_get_row(image, y, given);

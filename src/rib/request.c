@@ -88,6 +88,8 @@ Request *request_with_numbers(const Request *request, const float *numbers, Aren
             parameter->strings = COPY(arena, parameter->strings, parameter->count);
         else
             parameter->floats = copy->numbers + (parameter->floats - request->numbers);
+        for (int j = 0; numbers != request->numbers && parameter->type == VALUE_INT && j < parameter->count; j++)
+            ((float *)parameter->floats)[j] = rintf(parameter->floats[j]);
     }
     copy->parameters = parameters;
     return copy;

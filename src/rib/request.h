@@ -24,7 +24,7 @@ typedef enum RequestTrait {
     REQUEST_AS_WRITTEN = 1 << 6, /* unchecked: each string, array or run of numbers is one argument */
     REQUEST_ANIMATES = 1 << 7,   /* legal only in a .key file */
     REQUEST_FOREIGN = 1 << 8,
-    REQUEST_BLURS = 1 << 9, /* moves surfaces, so an animation gives it a motion block */
+    REQUEST_BLURS = 1 << 9,  /* moves surfaces, so an animation gives it a motion block */
     REQUEST_MAKES = 1 << 10, /* writes a texture, and changes no state */
 } RequestTrait;
 
