@@ -15,7 +15,7 @@ struct Numbering {
     void *data;
 
     GArray *products;
-    guint finished; /* how many of them exist by now */
+    guint finished; /* how many of them exist by now; those come first */
     bool has_display;
 };
 
@@ -80,7 +80,7 @@ static char *tidy_path(const char *name)
 static const char *add_product(Numbering *numbering, const char *name, const char *extension)
 {
     Product product = {tidy_path(name + (*name == '+')), extension};
-    g_array_append_val(numbering->products, product);
+    g_array_insert_val(numbering->products, numbering->finished, product);
     return numbered(name, numbering->frame, extension);
 }
 
@@ -144,7 +144,7 @@ static void rename_in_making(Numbering *numbering, Draft *draft)
     }
     if (is_private) {
         set_argument(draft, output, add_product(numbering, request_string(draft->request, output), ""));
-        numbering->finished = numbering->products->len;
+        numbering->finished++;
     }
 }
 
