@@ -53,5 +53,6 @@ include src/anim/Module.am
 include src/scene/Module.am
 include src/reyes/Module.am
 include src/output/Module.am
+include src/compare/Module.am
 include src/cli/Module.am
 include tests/Module.am

@@ -29,6 +29,8 @@ typedef struct Command {
 
 extern const Command render_command;
 extern const Command cat_command;
+extern const Command diff_command;
+extern const Command texture_command;
 
 /* Reads the flags, and those of `shared` (which it frees) unless that is NULL. Answers --help, reports a wrong call. */
 bool command_parse(const Command *command, const GOptionEntry *flags, GOptionGroup *shared, int argc, char **argv);

@@ -10,6 +10,8 @@
 static const Command *const commands[] = {
     &render_command,
     &cat_command,
+    &diff_command,
+    &texture_command,
 };
 
 static void print_usage(FILE *to)

@@ -30,20 +30,19 @@ static bool succeeded(const ExrFile *file, exr_result_t result, GError **error)
 {
     if (file->write_errno)
         return image_fail(error, "%s", g_strerror(file->write_errno));
+    if (result == EXR_ERR_FEATURE_NOT_IMPLEMENTED)
+        return image_fail(error,
+                          "deep OpenEXR files and its DWA and B44 compression are not supported; use ZIP or PIZ");
     return result == EXR_ERR_SUCCESS || image_fail(error, "OpenEXR: %s", exr_get_default_error_message(result));
 }
 
-/* Points the channels of a chunk at interleaved floats. */
-static void aim_channels(const ExrFile *file, const ImageSpec *spec, exr_coding_channel_info_t *channels,
-                         const uint8_t *first_pixel)
+static void aim_channel(exr_coding_channel_info_t *channel, const void *floats, size_t pixel_size, size_t row_size)
 {
-    for (int c = 0; c < spec->channels; c++) {
-        channels[c].encode_from_ptr = first_pixel + file->slot[c] * sizeof(float);
-        channels[c].user_data_type = EXR_PIXEL_FLOAT;
-        channels[c].user_bytes_per_element = sizeof(float);
-        channels[c].user_pixel_stride = (int32_t)image_pixel_size(spec);
-        channels[c].user_line_stride = (int32_t)image_row_size(spec);
-    }
+    channel->encode_from_ptr = floats;
+    channel->user_data_type = EXR_PIXEL_FLOAT;
+    channel->user_bytes_per_element = sizeof(float);
+    channel->user_pixel_stride = (int32_t)pixel_size;
+    channel->user_line_stride = (int32_t)row_size;
 }
 
 /* Colours and coordinates come first, in their usual order, and layers such as "N.x" after the plain channels. */
@@ -99,19 +98,38 @@ static bool read_header(ExrFile *file, ImageSpec *spec, exr_attr_box2i_t *data, 
     return image_spec_check(spec, error) && order_channels(file, list, spec, error);
 }
 
-static exr_result_t decode_chunk(const ExrFile *file, const exr_chunk_info_t *chunk, Image *image, int x, int y)
+/* Into planes, since the library's 3.1 puts interleaved channels in the wrong order. */
+static exr_result_t decode_planes(const ExrFile *file, const exr_chunk_info_t *chunk, float *planes)
 {
-    if (chunk->width > image->spec.width - x || chunk->height > image->spec.height - y)
-        return EXR_ERR_CORRUPT_CHUNK;
     exr_decode_pipeline_t pipeline = EXR_DECODE_PIPELINE_INITIALIZER;
     exr_result_t result = exr_decoding_initialize(file->context, 0, chunk, &pipeline);
-    if (result != EXR_ERR_SUCCESS)
-        return result;
-    aim_channels(file, &image->spec, pipeline.channels, image_row(image, y) + x * image_pixel_size(&image->spec));
-    result = exr_decoding_choose_default_routines(file->context, 0, &pipeline);
+    bool is_b44 = chunk->compression == EXR_COMPRESSION_B44 || chunk->compression == EXR_COMPRESSION_B44A;
+    for (int c = 0; result == EXR_ERR_SUCCESS && c < pipeline.channel_count; c++) {
+        aim_channel(&pipeline.channels[c], planes + (size_t)c * chunk->width * chunk->height, sizeof(float),
+                    chunk->width * sizeof(float));
+        if (is_b44 && pipeline.channels[c].data_type != EXR_PIXEL_HALF) /* which it garbles */
+            result = EXR_ERR_FEATURE_NOT_IMPLEMENTED;
+    }
+    if (result == EXR_ERR_SUCCESS)
+        result = exr_decoding_choose_default_routines(file->context, 0, &pipeline);
     if (result == EXR_ERR_SUCCESS)
         result = exr_decoding_run(file->context, 0, &pipeline);
     exr_decoding_destroy(file->context, &pipeline);
+    return result;
+}
+
+static exr_result_t decode_chunk(const ExrFile *file, const exr_chunk_info_t *chunk, Image *image, int x, int y)
+{
+    const ImageSpec *spec = &image->spec;
+    if (chunk->width > spec->width - x || chunk->height > spec->height - y)
+        return EXR_ERR_CORRUPT_CHUNK;
+    g_autofree float *planes = g_try_malloc0_n((size_t)chunk->width * chunk->height, image_pixel_size(spec));
+    exr_result_t result = planes ? decode_planes(file, chunk, planes) : EXR_ERR_OUT_OF_MEMORY;
+    const float *from = planes;
+    for (int c = 0; result == EXR_ERR_SUCCESS && c < spec->channels; c++)
+        for (int row = y; row < y + chunk->height; row++)
+            for (int column = x; column < x + chunk->width; column++)
+                ((float *)image_row(image, row))[column * spec->channels + file->slot[c]] = *from++;
     return result;
 }
 
@@ -239,7 +257,9 @@ static GBytes *exr_pack(const Encoding *encoding, int strip, const uint8_t *samp
     if (result == EXR_ERR_SUCCESS)
         result = exr_encoding_initialize(file->context, 0, &chunk, &pipeline);
     if (result == EXR_ERR_SUCCESS) {
-        aim_channels(file, &encoding->spec, pipeline.channels, samples);
+        for (int c = 0; c < encoding->spec.channels; c++)
+            aim_channel(&pipeline.channels[c], samples + file->slot[c] * sizeof(float),
+                        image_pixel_size(&encoding->spec), image_row_size(&encoding->spec));
         result = exr_encoding_choose_default_routines(file->context, 0, &pipeline);
     }
     if (result == EXR_ERR_SUCCESS) {

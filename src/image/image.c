@@ -65,6 +65,7 @@ Image *image_join_cube(Image *const faces[CUBE_FACES], GError **error)
                       first->channels,
                       first->type,
                       first->has_alpha,
+                      first->alpha_is_straight,
                       .map = {MAP_CUBE, .face_cotangent = 1}};
     Image *cube = image_new(&spec, error);
     for (int face = 0; cube && face < CUBE_FACES; face++)

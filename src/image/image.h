@@ -27,6 +27,7 @@ typedef struct ImageSpec {
     int width, height, channels;
     SampleType type;
     bool has_alpha;                /* in the last channel */
+    bool alpha_is_straight;        /* the colours have not been multiplied by it */
     int x_origin, y_origin;        /* where a crop lies in the whole picture */
     int whole_width, whole_height; /* 0 unless it is a crop */
     float pixel_aspect;            /* 0 if unstated */

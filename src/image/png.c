@@ -3,7 +3,6 @@
 #include "image/formats.h"
 
 #include <string.h>
-#include <unistd.h>
 #include <zlib.h>
 
 enum { FILTER_SUB = 1, UNIT_PIXEL = 0, UNIT_NONE = 0 };

@@ -3,12 +3,14 @@
 
 #include <stb_image.h>
 #include <stb_image_write.h>
+#include <string.h>
 #include <unistd.h>
 
 typedef struct Source {
     int fd;
     off_t offset, size;
     bool overran; /* stb_image takes missing bytes for zeros, and would return half a picture */
+    bool is_hdr;  /* whose decoder takes zeros for runs of no length, without end */
 } Source;
 
 static int source_read(void *data, char *bytes, int size)
@@ -17,7 +19,8 @@ static int source_read(void *data, char *bytes, int size)
     ssize_t count = pread(source->fd, bytes, (size_t)size, source->offset);
     if (count <= 0) {
         source->overran |= size > 0;
-        return 0;
+        memset(bytes, 1, (size_t)size);
+        return source->is_hdr ? size : 0;
     }
     source->offset += count;
     return (int)count;
@@ -47,6 +50,7 @@ static void *decode(Source *source, ImageSpec *spec)
 {
     if (stbi_is_hdr_from_callbacks(&callbacks, rewound(source))) {
         spec->type = SAMPLE_FLOAT;
+        source->is_hdr = true;
         return stbi_loadf_from_callbacks(&callbacks, rewound(source), &spec->width, &spec->height, &spec->channels, 0);
     }
     if (stbi_is_16_bit_from_callbacks(&callbacks, rewound(source))) {
@@ -75,7 +79,7 @@ Image *stb_read(int fd, GError **error)
         image_fail(error, "the image is damaged (%s)", source.overran ? "cut short" : stbi_failure_reason());
         return NULL;
     }
-    image.spec.has_alpha = image.spec.channels % 2 == 0;
+    image.spec.has_alpha = image.spec.alpha_is_straight = image.spec.channels % 2 == 0;
     return g_memdup2(&image, sizeof image);
 }
 

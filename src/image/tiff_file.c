@@ -3,6 +3,7 @@
 #include "image/pending_file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -82,7 +83,7 @@ void tiff_file_free(TiffFile *file)
 
 bool tiff_file_fail(TiffFile *file, GError **error)
 {
-    if (file->tiff && TIFFGetMode(file->tiff) != 0)
+    if (file->tiff && TIFFGetMode(file->tiff) != O_RDONLY)
         return image_fail(error, "%s", file->cause);
     return image_fail(error, "the TIFF is damaged or cut short (%s)", file->cause[0] ? file->cause : "data is missing");
 }

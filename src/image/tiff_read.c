@@ -91,6 +91,8 @@ static bool get_layout(TIFF *tiff, Layout *layout, GError **error)
     if (needs_color_conversion(layout)) {
         spec->channels = 3 + spec->has_alpha;
         spec->type = SAMPLE_UINT8;
+    } else {
+        spec->alpha_is_straight = extra_count > 0 && extras[extra_count - 1] == EXTRASAMPLE_UNASSALPHA;
     }
     tiff_get_tags(tiff, spec);
     return check_layout(layout, error);

@@ -24,7 +24,8 @@ static void describe(TIFF *tiff, const ImageSpec *spec, int compression)
     if (spec->channels > colors) {
         uint16_t extras[IMAGE_MOST_CHANNELS] = {EXTRASAMPLE_UNSPECIFIED};
         if (spec->has_alpha)
-            extras[spec->channels - colors - 1] = EXTRASAMPLE_ASSOCALPHA;
+            extras[spec->channels - colors - 1] =
+                spec->alpha_is_straight ? EXTRASAMPLE_UNASSALPHA : EXTRASAMPLE_ASSOCALPHA;
         TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, spec->channels - colors, extras);
     }
     TIFFSetField(tiff, TIFFTAG_COMPRESSION, compression);

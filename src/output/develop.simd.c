@@ -1,34 +1,15 @@
 #include "output/develop.h"
 
-#include "base/simd.h"
+#include "base/simd_math.h"
 
 #include <float.h>
 #include <string.h>
-
-/* For positive x, to about 1e-7. */
-SIMD_INLINE vfloat logarithm2(vfloat x)
-{
-    vint exponent = ((vint)x - (vint)v_splat((float)M_SQRT1_2)) >> 23;
-    vfloat near_one = (vfloat)((vuint)x - ((vuint)exponent << 23));
-    vfloat z = (near_one - 1) / (near_one + 1), z2 = z * z; /* ln x = 2 artanh z */
-    return v_to_float(exponent) + z * (1 + z2 * (1.f / 3 + z2 * (1.f / 5 + z2 * (1.f / 7)))) * (float)(2 / M_LN2);
-}
-
-SIMD_INLINE vfloat exponential2(vfloat x)
-{
-    x = v_clamp(x, -126, 127);
-    vfloat whole = v_floor(x + 0.5f), r = (x - whole) * (float)M_LN2;
-    vfloat series = 1 + r * (1 + r * (1.f / 2 + r * (1.f / 6 + r * (1.f / 24 + r * (1.f / 120 + r * (1.f / 720))))));
-    return series * (vfloat)((v_truncate(whole) + 127) << 23);
-}
 
 /* A sharp filter's negative lobes have no power, and stay as they are. */
 SIMD_INLINE vfloat expose(const Display *display, vfloat value)
 {
     value *= display->gain;
-    if (display->gamma == 1)
-        return value;
-    return v_select(v_less(v_splat(0), value), exponential2(logarithm2(value) * (1 / display->gamma)), value);
+    return display->gamma == 1 ? value : v_pow(value, v_splat(1 / display->gamma));
 }
 
 /*

@@ -1,4 +1,5 @@
 /* Texture and environment look-ups: from a shader's points to footprints on a map, and from sums to results. */
+#include "base/simd_math.h"
 #include "texture/filter.simd.h"
 
 /* Reflections have wilder footprints than surfaces, and less meaning in their exact shape. */
@@ -41,11 +42,6 @@ SIMD_INLINE void store_results(const Reading *reading, const LookupOptions *opti
         v_store(result, sources[c] < 0 ? v_splat(options->fill) : sums->channels[sources[c]] * unit);
 }
 
-SIMD_INLINE vfloat live_weight(int first, int count)
-{
-    return v_select(v_first(count - first), v_splat(1), v_splat(0));
-}
-
 void SIMD_NAME(lookup_texture)(Texels *texels, const LookupPoints *points, const LookupOptions *options, float *result,
                                int stride)
 {
@@ -65,7 +61,7 @@ void SIMD_NAME(lookup_texture)(Texels *texels, const LookupPoints *points, const
                                      .down = load_plane(points->down[axis], first, count) * options->width[axis],
                                      .blur = v_splat(options->blur[axis])};
         Sums sums = {0};
-        add_footprint(&reading, extents, live_weight(first, count), &sums);
+        add_footprint(&reading, extents, v_splat(1), &sums);
         store_results(&reading, options, sources, &sums, result + first, stride);
     }
 }
@@ -86,26 +82,8 @@ SIMD_INLINE Beam load_beam(const LookupPoints *directions, int first)
                   v3_scale(load_planes(directions->down, first, directions->count), scale)};
 }
 
-/* To 1e-7, by the series 4.4.49 of Abramowitz and Stegun. */
-SIMD_INLINE vfloat arctangent(vfloat y, vfloat x)
-{
-    static const float series[] = {0.0028662257f,  -0.0161657367f, 0.0429096138f,
-                                   -0.0752896400f, 0.1065626393f,  -0.1420889944f,
-                                   0.1999355085f,  -0.3333314528f, 1};
-    vfloat run = v_abs(x), rise = v_abs(y), zero = v_splat(0);
-    vfloat ratio = v_min(run, rise) / v_max(v_max(run, rise), v_splat(1e-30f)), angle = v_splat(series[0]);
-#pragma GCC unroll 8
-    for (size_t term = 1; term < G_N_ELEMENTS(series); term++)
-        angle = angle * (ratio * ratio) + series[term];
-    angle *= ratio;
-    angle = v_select(v_less(run, rise), PI / 2 - angle, angle);
-    angle = v_select(v_less(x, zero), PI - angle, angle);
-    return v_select(v_less(y, zero), -angle, angle);
-}
-
 /* Blur is a fraction of the full circle, at every latitude. */
-SIMD_INLINE void add_latlong(const Reading *reading, const LookupOptions *options, const Beam *beam, vfloat weight,
-                             Sums *sums)
+SIMD_INLINE void add_latlong(const Reading *reading, const LookupOptions *options, const Beam *beam, Sums *sums)
 {
     vvec3 at = beam->at;
     vfloat flat2 = at.x * at.x + at.y * at.y, flat = v_sqrt(flat2), length2 = flat2 + at.z * at.z;
@@ -117,12 +95,12 @@ SIMD_INLINE void add_latlong(const Reading *reading, const LookupOptions *option
     vvec3 east = v3_scale((vvec3){-sine, cosine, v_splat(0)}, per_radius * (options->width[0] / (2 * PI)));
     vvec3 south = v3_scale((vvec3){cosine * at.z, sine * at.z, -flat}, (options->width[1] / PI) / length2);
     Extent extents[2] = {
-        {0.5f + arctangent(at.y, at.x) * (1 / (2 * PI)), v3_dot(east, beam->across), v3_dot(east, beam->down),
+        {0.5f + v_atan2(at.y, at.x) * (1 / (2 * PI)), v3_dot(east, beam->across), v3_dot(east, beam->down),
          .blur = options->blur[0] * length * per_radius},
-        {arctangent(flat, at.z) * (1 / PI), v3_dot(south, beam->across), v3_dot(south, beam->down),
+        {v_atan2(flat, at.z) * (1 / PI), v3_dot(south, beam->across), v3_dot(south, beam->down),
          .blur = v_splat(2 * options->blur[1])},
     };
-    add_footprint(reading, extents, weight, sums);
+    add_footprint(reading, extents, v_splat(1), sums);
 }
 
 SIMD_INLINE vfloat component(vvec3 v, int axis)
@@ -158,8 +136,7 @@ SIMD_INLINE void add_cube_face(const Reading *reading, const LookupOptions *opti
 }
 
 /* Near an edge the faces are blended, over the width of the footprint, so that no seam shows on any level. */
-SIMD_INLINE void add_cube(const Reading *reading, const LookupOptions *options, const Beam *beam, vfloat weight,
-                          Sums *sums)
+SIMD_INLINE void add_cube(const Reading *reading, const LookupOptions *options, const Beam *beam, Sums *sums)
 {
     vfloat footprint = v_sqrt(v3_dot(beam->across, beam->across) + v3_dot(beam->down, beam->down));
     vfloat margin = v_clamp(footprint * options->width[0] +
@@ -171,8 +148,8 @@ SIMD_INLINE void add_cube(const Reading *reading, const LookupOptions *options, 
         total += shares[axis];
     }
     for (int axis = 0; axis < 3; axis++)
-        if (v_any(v_less(v_splat(0), shares[axis] * weight)))
-            add_cube_face(reading, options, beam, axis, shares[axis] * weight / total, sums);
+        if (v_any(v_less(v_splat(0), shares[axis])))
+            add_cube_face(reading, options, beam, axis, shares[axis] / total, sums);
 }
 
 void SIMD_NAME(lookup_environment)(Texels *texels, const LookupPoints *points, const LookupOptions *options,
@@ -188,9 +165,9 @@ void SIMD_NAME(lookup_environment)(Texels *texels, const LookupPoints *points, c
         Beam beam = load_beam(points, first);
         Sums sums = {0};
         if (is_cube)
-            add_cube(&reading, options, &beam, live_weight(first, points->count), &sums);
+            add_cube(&reading, options, &beam, &sums);
         else
-            add_latlong(&reading, options, &beam, live_weight(first, points->count), &sums);
+            add_latlong(&reading, options, &beam, &sums);
         store_results(&reading, options, sources, &sums, result + first, stride);
     }
 }

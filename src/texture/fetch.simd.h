@@ -41,12 +41,14 @@ SIMD_INLINE vint fetch_words(Texels *texels, int plane, vint index)
     return words ^ (int32_t)TEXEL_PATTERN;
 }
 
-/* Zero for a missing plane, past the last point, and for NaN. Infinity becomes finite. */
+/* Lanes past the last point repeat the first, so that they load no other tile. NaN becomes 0, and infinity finite. */
 SIMD_INLINE vfloat load_plane(const float *plane, int first, int count)
 {
     const float largest = 1e18f; /* whose square is finite too */
-    vfloat values = plane ? v_load(plane + first) : v_splat(0);
-    return v_select(v_first(count - first) & v_equal(values, values), v_clamp(values, -largest, largest), v_splat(0));
+    if (!plane)
+        return v_splat(0);
+    vfloat values = v_select(v_first(count - first), v_load(plane + first), v_splat(plane[first]));
+    return v_select(v_equal(values, values), v_clamp(values, -largest, largest), v_splat(0));
 }
 
 SIMD_INLINE vvec3 load_planes(const float *const planes[3], int first, int count)

@@ -23,6 +23,9 @@ struct Texture {
     bool tried;
     GError *failure;
     Texels texels;
+
+    gsize range_known;
+    float low, high;
 };
 
 struct TextureStore {
@@ -205,6 +208,16 @@ Texture *texture_open(TextureSet *set, const char *path, TexelEncoding encoding,
 const ImageSpec *texture_spec(const Texture *texture)
 {
     return &texture->texels.spec;
+}
+
+void texture_value_range(Texture *texture, float *low, float *high)
+{
+    if (g_once_init_enter(&texture->range_known)) {
+        texels_find_range(&texture->texels, &texture->low, &texture->high);
+        g_once_init_leave(&texture->range_known, true);
+    }
+    *low = texture->low;
+    *high = texture->high;
 }
 
 int texture_level_count(const Texture *texture)

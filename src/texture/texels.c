@@ -72,17 +72,19 @@ static uint32_t pack_word(const uint8_t *samples, SampleType type, int channels)
     return word;
 }
 
-/* Each word is stored whole, since look-ups may be reading. */
-static void store_row(const ImageSpec *spec, const uint8_t *samples, int channels, int width, volatile uint32_t *words)
+/* Look-ups may be reading it. */
+#define STORE_WORD(to, word) __atomic_store_n(to, (word) ^ TEXEL_PATTERN, __ATOMIC_RELAXED)
+
+static void store_row(const ImageSpec *spec, const uint8_t *samples, int channels, int width, uint32_t *words)
 {
     size_t step = image_pixel_size(spec);
     SampleType type = spec->type;
     if (type == SAMPLE_UINT8 && channels == 3)
         for (int x = 0; x < width; x++, samples += step)
-            words[x] = (samples[0] | samples[1] << 8 | samples[2] << 16) ^ TEXEL_PATTERN;
+            STORE_WORD(&words[x], samples[0] | samples[1] << 8 | samples[2] << 16);
     else
         for (int x = 0; x < width; x++, samples += step)
-            words[x] = pack_word(samples, type, channels) ^ TEXEL_PATTERN;
+            STORE_WORD(&words[x], pack_word(samples, type, channels));
 }
 
 /* Fills the tile from the part of `image` that starts at (x, y). */
@@ -227,29 +229,52 @@ void texels_clear(Texels *texels)
     g_free(texels->tile_states);
 }
 
+static void read_row(Texels *texels, int level, int y, void *row)
+{
+    const ImageSpec *spec = &texels->spec;
+    int per_word = channels_per_word(spec->type), width = level_size(spec, 0, level);
+    int32_t start = texels->level_starts[level] + y / TILE_SIZE * tiles_along(spec, 0, level) * TILE_TEXELS +
+                    y % TILE_SIZE * TILE_SIZE;
+    for (int x = 0, i = 0; x < width; x++) {
+        int32_t index = start + x / TILE_SIZE * TILE_TEXELS + x % TILE_SIZE;
+        for (int c = 0; c < spec->channels; c++, i++) {
+            uint32_t word = __atomic_load_n(texels_plane(texels, c / per_word) + index, __ATOMIC_RELAXED);
+            word = (word ? word : texels_fault(texels, c / per_word, index)) ^ TEXEL_PATTERN;
+            if (spec->type == SAMPLE_FLOAT)
+                memcpy((float *)row + i, &word, sizeof word);
+            else if (spec->type == SAMPLE_UINT16)
+                ((uint16_t *)row)[i] = (uint16_t)(word >> 16 * (c % per_word));
+            else
+                ((uint8_t *)row)[i] = (uint8_t)(word >> 8 * (c % per_word));
+        }
+    }
+}
+
 Image *texels_read_level(Texels *texels, int level)
 {
     ImageSpec spec = texels->spec;
     spec.width = level_size(&texels->spec, 0, level);
     spec.height = level_size(&texels->spec, 1, level);
     Image *image = image_new(&spec, NULL);
-    int per_word = channels_per_word(spec.type), columns = tiles_along(&texels->spec, 0, level);
-    for (int y = 0; image && y < spec.height; y++) {
-        void *row = image_row(image, y);
-        for (int x = 0, i = 0; x < spec.width; x++) {
-            int32_t index = texels->level_starts[level] + (y / TILE_SIZE * columns + x / TILE_SIZE) * TILE_TEXELS +
-                            y % TILE_SIZE * TILE_SIZE + x % TILE_SIZE;
-            for (int c = 0; c < spec.channels; c++, i++) {
-                uint32_t word = texels_plane(texels, c / per_word)[index];
-                word = (word ? word : texels_fault(texels, c / per_word, index)) ^ TEXEL_PATTERN;
-                if (spec.type == SAMPLE_FLOAT)
-                    ((uint32_t *)row)[i] = word;
-                else if (spec.type == SAMPLE_UINT16)
-                    ((uint16_t *)row)[i] = (uint16_t)(word >> 16 * (c % per_word));
-                else
-                    ((uint8_t *)row)[i] = (uint8_t)(word >> 8 * (c % per_word));
+    for (int y = 0; image && y < spec.height; y++)
+        read_row(texels, level, y, image_row(image, y));
+    return image;
+}
+
+void texels_find_range(Texels *texels, float *low, float *high)
+{
+    const ImageSpec *spec = &texels->spec;
+    bool is_float = spec->type == SAMPLE_FLOAT;
+    *low = is_float ? INFINITY : 0;
+    *high = is_float ? -INFINITY : 1;
+    g_autofree float *row = g_malloc0(image_row_size(spec));
+    for (int level = 0; is_float && level < texels->level_count; level++) {
+        for (int y = 0; y < level_size(spec, 1, level); y++) {
+            read_row(texels, level, y, row);
+            for (int i = level_size(spec, 0, level) * spec->channels - 1; i >= 0; i--) {
+                *low = float_min(*low, row[i]);
+                *high = float_max(*high, row[i]);
             }
         }
     }
-    return image;
 }

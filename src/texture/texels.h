@@ -62,3 +62,4 @@ bool texels_keep_whole(Texels *texels, const Pyramid *pyramid);
 uint32_t texels_fault(Texels *texels, int plane, int32_t index);
 
 Image *texels_read_level(Texels *texels, int level);
+void texels_find_range(Texels *texels, float *low, float *high);

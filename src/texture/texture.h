@@ -40,6 +40,9 @@ Texture *texture_open(TextureSet *set, const char *path, TexelEncoding encoding,
 /* For textureinfo: size, channels, and in `map` the kind, wrap modes and a shadow map's matrices. */
 const ImageSpec *texture_spec(const Texture *texture);
 
+/* Bounds what a look-up can give, apart from its fill and a black border. For floats the first call reads all. */
+void texture_value_range(Texture *texture, float *low, float *high);
+
 /* For renderers that keep their own copy. Level n has max(1, size >> n) texels each way, in each cube face. */
 int texture_level_count(const Texture *texture);
 Image *texture_read_level(Texture *texture, int level);
