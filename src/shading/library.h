@@ -13,7 +13,14 @@ typedef struct ShaderParameter {
     bool varying, output;
 } ShaderParameter;
 
+typedef struct ShaderLibraryOptions {
+    const char *cache_folder;       /* NULL for the user's own, under XDG_CACHE_HOME */
+    bool every_isa;                 /* fills the cache for other machines too */
+    const char *const *definitions; /* "NAME" or "NAME=VALUE", for the preprocessor; ends with NULL, or is NULL */
+} ShaderLibraryOptions;
+
 ShaderLibrary *shader_library_new(void);
+ShaderLibrary *shader_library_new_with(const ShaderLibraryOptions *options);
 void shader_library_free(ShaderLibrary *library);
 
 /*
@@ -37,7 +44,7 @@ const ShaderParameter *shader_find_parameter(const Shader *shader, const char *n
 /* The files that the shader was read from, NULL-terminated. A bundled shader has none. */
 const char *const *shader_files(const Shader *shader);
 
-/* A cached or bundled shader is parsed when this is first asked for. NULL if its source has changed since. */
+/* A cached or bundled shader is parsed when this is first asked for. NULL if an include has changed since. */
 const IrShader *shader_ir(const Shader *shader);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ShaderLibrary, shader_library_free)

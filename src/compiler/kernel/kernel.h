@@ -119,6 +119,8 @@ void kernel_free(Kernel *kernel);
 uint32_t kernel_reads(const Kernel *kernel);
 uint32_t kernel_writes(const Kernel *kernel);
 
+bool kernel_runs_lights(const Kernel *kernel);
+
 /* Its outputs depend on derivatives, du or dv. */
 bool kernel_uses_slopes(const Kernel *kernel);
 

@@ -5,25 +5,31 @@
 
 enum { DEEPEST_PROOF = 10 };
 
-static uint32_t globals_of(const Kernel *kernel, int op)
+/* A bit for the `index` of each live node with this operation. */
+static uint32_t indices_of(const Kernel *kernel, int op)
 {
-    uint32_t globals = 0;
+    uint32_t indices = 0;
     for (guint id = 0; id < kernel->nodes->len; id++) {
         const Node *node = kernel->nodes->pdata[id];
         if (node->live && node->op == op)
-            globals |= 1U << node->index;
+            indices |= 1U << node->index;
     }
-    return globals;
+    return indices;
 }
 
 uint32_t kernel_reads(const Kernel *kernel)
 {
-    return globals_of(kernel, NODE_GLOBAL);
+    return indices_of(kernel, NODE_GLOBAL);
 }
 
 uint32_t kernel_writes(const Kernel *kernel)
 {
-    return globals_of(kernel, NODE_OUTPUT_GLOBAL);
+    return indices_of(kernel, NODE_OUTPUT_GLOBAL);
+}
+
+bool kernel_runs_lights(const Kernel *kernel)
+{
+    return indices_of(kernel, NODE_LIGHT_LIST) != 0;
 }
 
 bool kernel_uses_slopes(const Kernel *kernel)

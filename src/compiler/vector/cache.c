@@ -22,7 +22,8 @@ static void add_text(GChecksum *sum, const char *text, size_t size)
     g_checksum_update(sum, (const guchar *)text, (gssize)size);
 }
 
-static GChecksum *checksum_source(const CacheKey *key)
+/* The include folders count only for a shader that takes files from them, so any other is shared between scenes. */
+static GChecksum *checksum_source(const CacheKey *key, bool with_folders)
 {
     GChecksum *sum = g_checksum_new(G_CHECKSUM_SHA256);
     const char *facts[] = {compiler_fingerprint, isa_name(key->isa), key->variant,
@@ -30,6 +31,8 @@ static GChecksum *checksum_source(const CacheKey *key)
     for (size_t k = 0; k < G_N_ELEMENTS(facts); k++)
         add_text(sum, facts[k], strlen(facts[k]));
     add_text(sum, key->text, key->text_size);
+    for (const char *const *folder = key->include_folders; with_folders && folder && *folder; folder++)
+        add_text(sum, *folder, strlen(*folder));
     return sum;
 }
 
@@ -76,9 +79,9 @@ static const CompiledShader *load(const char *library, GError **error)
     return shader;
 }
 
-const CompiledShader *cache_find(const CacheKey *key, GPtrArray *files)
+static const CompiledShader *find(const CacheKey *key, bool with_folders, GPtrArray *files)
 {
-    g_autoptr(GChecksum) sum = checksum_source(key);
+    g_autoptr(GChecksum) sum = checksum_source(key, with_folders);
     g_autofree char *list_path = entry_path(key, sum, "includes");
     g_autofree char *list = NULL;
     if (!g_file_get_contents(list_path, &list, NULL, NULL))
@@ -87,17 +90,31 @@ const CompiledShader *cache_find(const CacheKey *key, GPtrArray *files)
     return library ? load(library, NULL) : NULL;
 }
 
+const CompiledShader *cache_find(const CacheKey *key, GPtrArray *files)
+{
+    guint known = files->len;
+    for (int with_folders = 0; with_folders < 2; with_folders++) {
+        const CompiledShader *shader = find(key, with_folders, files);
+        if (shader)
+            return shader;
+        g_ptr_array_set_size(files, (int)known);
+    }
+    return NULL;
+}
+
 char *cache_reserve(const CacheKey *key, const char *const *files)
 {
     g_autofree char *prefix = source_prefix(key);
     g_autoptr(GString) list = g_string_new("");
+    bool all_beside = true;
     for (int k = 1; files && files[0] && files[k]; k++) {
         bool beside = g_str_has_prefix(files[k], prefix) && (*prefix || !g_path_is_absolute(files[k]));
         g_autofree char *name = g_strescape(files[k] + (beside ? strlen(prefix) : 0), NULL);
         g_string_append_printf(list, "%c%s\n", beside ? '/' : '=', name);
+        all_beside &= beside;
     }
 
-    g_autoptr(GChecksum) sum = checksum_source(key);
+    g_autoptr(GChecksum) sum = checksum_source(key, !all_beside);
     g_autofree char *list_path = entry_path(key, sum, "includes");
     g_mkdir_with_parents(key->folder, 0777);
     g_file_set_contents_full(list_path, list->str, (gssize)list->len, G_FILE_SET_CONTENTS_CONSISTENT, 0666, NULL);
@@ -155,6 +172,9 @@ static bool publish(const char *draft, const char *library)
 
 bool cache_build(const char *library, const VectorCode *code, Isa isa, const CompiledShader **loaded, GError **error)
 {
+    if (library && (loaded ? (*loaded = load(library, NULL)) != NULL : g_file_test(library, G_FILE_TEST_EXISTS)))
+        return true;
+
     g_autofree char *draft = library ? claim_file(library, loaded ? NULL : error) : NULL;
     bool is_cached = draft != NULL;
     if (!draft && loaded) {

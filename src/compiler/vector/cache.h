@@ -14,6 +14,7 @@ typedef struct CacheKey {
     const char *path;   /* of the shader's source, or a bundled shader's name */
     const char *text;   /* the source */
     size_t text_size;
+    const char *const *include_folders; /* ends with NULL, or is NULL */
     const char *variant; /* whatever else changes the code */
     Isa isa;
 } CacheKey;

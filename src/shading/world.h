@@ -1,0 +1,80 @@
+/* The insides of what binding.h makes. */
+#pragma once
+
+#include "shading/binding.h"
+#include "shading/shader.h"
+
+enum { SHADER_KIND_COUNT = SHADER_IMAGER + 1 };
+
+typedef struct Space {
+    Matrix to_camera, from_camera;
+} Space;
+
+typedef struct TimeSheet TimeSheet;
+
+struct ShadingWorld {
+    Arena *arena;
+    ShadingWorldOptions options;
+    float frame, shutter_length, perspective;
+    Matrix camera_to_world;
+
+    GHashTable *spaces;                                       /* interned name -> Space */
+    const char *current_name, *camera_name, *object_name, *shader_name; /* interned */
+
+    GHashTable *linkages;
+    int light_count;
+    TimeSheet *times;
+};
+
+struct ShaderInstance {
+    const ShadingWorld *world;
+    const Shader *shader;
+    Space space;
+    int light_number; /* within the world */
+    Word values[];
+};
+
+/* A shader's parameter, as the answer to a link. */
+typedef struct Answer {
+    ShaderKind kind;
+    int parameter; /* or CODE_NONE */
+} Answer;
+
+typedef struct LinkedShader {
+    const Shader *shader;
+    const int *inputs;     /* for each parameter, its place among the material's inputs */
+    const Answer *answers; /* for each of its links */
+} LinkedShader;
+
+typedef struct LinkedLight {
+    const ShaderInstance *instance;
+    const Answer *answers;
+    const Answer *asked[SHADER_KIND_COUNT]; /* for each of that shader's light links */
+    const char *category;
+} LinkedLight;
+
+/* All the names between a set of shaders and lights, resolved. Materials that differ only in values share one. */
+typedef struct Linkage {
+    LinkedShader shaders[SHADER_KIND_COUNT];
+    const ShaderInstance *const *light_instances;
+    int light_count;
+    const LinkedLight *lights;
+    MaterialTraits traits;
+} Linkage;
+
+struct Material {
+    const Linkage *linkage;
+    const ShaderInstance *instances[SHADER_KIND_COUNT];
+    const NamedValue *attributes;
+    int attribute_count;
+};
+
+Space space_from_matrix(const Matrix *to_camera);
+
+/* NULL if no value has that name, in any case of letters. */
+const NamedValue *named_value_find(const NamedValue *values, int count, const char *name);
+
+void shading_world_add_time(const ShadingWorld *world, const ShaderTime *time);
+
+/* GRID_VARIABLE_COUNT if grids have no such variable. */
+GridVariable grid_variable_of(IrGlobal global);
