@@ -46,6 +46,8 @@ include src/image/Module.am
 include src/texture/Module.am
 include src/compiler/Module.am
 include src/shaders/Module.am
+include src/compiler/kernel/Module.am
+include src/compiler/vector/Module.am
 include src/shading/Module.am
 include src/geometry/Module.am
 include src/rib/Module.am

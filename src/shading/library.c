@@ -8,7 +8,7 @@
 
 struct ShaderLibrary {
     char *cache_folder;
-    bool every_isa;
+    bool every_isa, always_parse;
     char **definitions;
 
     GMutex lock;
@@ -71,6 +71,7 @@ ShaderLibrary *shader_library_new_with(const ShaderLibraryOptions *options)
     *library = (ShaderLibrary){
         .cache_folder = options->cache_folder ? g_strdup(options->cache_folder) : cache_default_folder(),
         .every_isa = options->every_isa,
+        .always_parse = options->always_parse || options->every_isa,
         .definitions = g_strdupv((char **)options->definitions),
         .by_request = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .shaders = g_ptr_array_new_with_free_func((GDestroyNotify)shader_free),
@@ -200,7 +201,7 @@ static Shader *load(ShaderLibrary *library, const ShaderSource *source, const bo
     };
     if (!source->is_bundled)
         g_ptr_array_add(files, (char *)source->path);
-    compiled = library->every_isa ? NULL : cache_find(&key, files);
+    compiled = library->always_parse ? NULL : cache_find(&key, files);
     return compiled ? add_ready(library, source, compiled, files)
                     : add_compiling(library, source, key, varying, diagnostics);
 }
@@ -272,7 +273,8 @@ const Shader *shader_variant(const Shader *shader, const bool *varying)
         return variant;
     g_autoptr(Diagnostics) quiet = diagnostics_new(ignore_message, NULL);
     variant = load(library, shader->source, varying, flags, quiet);
-    if (!variant || variant->value_count != shader->value_count || variant->parameter_count != shader->parameter_count) {
+    if (!variant || variant->value_count != shader->value_count ||
+        variant->parameter_count != shader->parameter_count) {
         g_ptr_array_add(library->failures, g_strdup_printf("the shader %s changed while in use", shader->source->path));
         variant = (Shader *)shader;
     }

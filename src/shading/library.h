@@ -16,6 +16,7 @@ typedef struct ShaderParameter {
 typedef struct ShaderLibraryOptions {
     const char *cache_folder;       /* NULL for the user's own, under XDG_CACHE_HOME */
     bool every_isa;                 /* fills the cache for other machines too */
+    bool always_parse;              /* even what is cached, so that its warnings show */
     const char *const *definitions; /* "NAME" or "NAME=VALUE", for the preprocessor; ends with NULL, or is NULL */
 } ShaderLibraryOptions;
 

@@ -36,7 +36,8 @@ LightPoints *serve_place_lights(KernelCall *call, LightPoints *reuse, const Oper
     }
     LightPoints *points = reuse ? reuse : points_new(shading, shading_planes(shading, 3));
     for (int c = 0; c < 3; c++)
-        memcpy(points->points + (size_t)c * call->stride, shading_operand_plane(shading, &xyz[c]), call->stride * sizeof(float));
+        memcpy(points->points + (size_t)c * call->stride, shading_operand_plane(shading, &xyz[c]),
+               call->stride * sizeof(float));
     for (int k = 0; k < shading->material->linkage->light_count; k++)
         points->lights[k].result.stride = 0;
     return points;
@@ -47,7 +48,8 @@ static LightResult result_in(const CodeHeader *header, const float *planes, size
     static const IrGlobal globals[] = {[LIGHT_L] = IR_GLOBAL_L, [LIGHT_CL] = IR_GLOBAL_CL, [LIGHT_LIT] = IR_GLOBAL_LIT};
     LightResult result = {.exports = planes + LIGHT_PLANES * stride, .stride = (int)stride};
     for (size_t k = 0; k < G_N_ELEMENTS(globals); k++)
-        result.planes[k] = (Planes){planes + 3 * k * stride, (int)stride, -(int)(header->varying_writes >> globals[k] & 1), true};
+        result.planes[k] =
+            (Planes){planes + 3 * k * stride, (int)stride, -(int)(header->varying_writes >> globals[k] & 1), true};
     return result;
 }
 
@@ -56,7 +58,8 @@ static bool is_steady(const Run *run)
 {
     const CodeHeader *header = run->shader->header;
     uint32_t per_frame = 1U << IR_GLOBAL_FRAME | 1U << IR_GLOBAL_DTIME;
-    if (header->reads[KERNEL_WHOLE] & ~per_frame || header->varying_writes || run->saw_primitive || run->shader->link_count)
+    if (header->reads[KERNEL_WHOLE] & ~per_frame || header->varying_writes || run->saw_primitive ||
+        run->shader->link_count)
         return false;
     for (int index = 0; index < run->shader->parameter_count; index++)
         if (run->shader->parameters[index].export_varies)
@@ -170,7 +173,8 @@ static Planes add_colors(Shading *shading, const Planes *a, const Planes *b)
     float *sum = arena_alloc_vectors(shading->arena, sizeof(float) * 3 * step);
     for (int c = 0; c < 3; c++)
         for (int i = 0; i < count; i++)
-            sum[c * step + i] = a->first[c * a->step + (i & a->point_mask)] + b->first[c * b->step + (i & b->point_mask)];
+            sum[c * step + i] =
+                a->first[c * a->step + (i & a->point_mask)] + b->first[c * b->step + (i & b->point_mask)];
     return (Planes){sum, step, point_mask, true};
 }
 

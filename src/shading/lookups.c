@@ -29,20 +29,14 @@ static Texture *open_texture(const ShadingWorld *world, const char *name, TexelE
     return texture_open(world->options.textures, path ? path : name, encoding, error);
 }
 
-Texture *run_texture(const Run *run, const CodeSite *site, Word name, TexelEncoding encoding)
+Texture *shading_find_texture(Shading *shading, Word name, TexelEncoding encoding, GError **error)
 {
-    GHashTable *known = run->shading->textures[encoding];
     gpointer texture = NULL;
-    if (!name.i || g_hash_table_lookup_extended(known, GINT_TO_POINTER(name.i), NULL, &texture))
+    if (!name.i || g_hash_table_lookup_extended(shading->textures[encoding], GINT_TO_POINTER(name.i), NULL, &texture))
         return texture;
-
-    g_autoptr(GError) error = NULL;
-    texture = open_texture(run->shading->world, word_to_string(name), encoding, &error);
-    if (!texture && site)
-        report_error(run->shading->diagnostics, shader_site_location(run->shader, site),
-                     "the shader \"%s\" cannot use a map: %s", shader_name(run->shader), error->message);
-    if (texture || site)
-        g_hash_table_insert(known, GINT_TO_POINTER(name.i), texture);
+    texture = open_texture(shading->world, word_to_string(name), encoding, error);
+    if (texture || error)
+        g_hash_table_insert(shading->textures[encoding], GINT_TO_POINTER(name.i), texture);
     return texture;
 }
 
@@ -88,9 +82,14 @@ static void look_up_shadow(const Run *run, Texture *texture, const LookupPoints 
 static void look_up_part(const Run *run, const CodeSite *site, const Operand *operands, const LookupPoints *all,
                          int first, int end, float *result)
 {
-    Word name = operand_at(&operands[IR_LOOKUP_FILE], first), space = operand_at(&operands[IR_LOOKUP_COLOR_SPACE], first);
+    Word name = operand_at(&operands[IR_LOOKUP_FILE], first),
+         space = operand_at(&operands[IR_LOOKUP_COLOR_SPACE], first);
     bool is_srgb = space.i && g_ascii_strcasecmp(word_to_string(space), "srgb") == 0;
-    Texture *texture = run_texture(run, site, name, is_srgb ? TEXELS_FROM_SRGB : TEXELS_AS_STORED);
+    g_autoptr(GError) error = NULL;
+    Texture *texture = shading_find_texture(run->shading, name, is_srgb ? TEXELS_FROM_SRGB : TEXELS_AS_STORED, &error);
+    if (error)
+        report_error(run->shading->diagnostics, shader_site_location(run->shader, site),
+                     "the shader \"%s\" cannot use a map: %s", shader_name(run->shader), error->message);
     if (texture && site->op == IR_SHADOW && !texture_spec(texture)->map.has_camera) {
         run_report(run, site, SEVERITY_ERROR, "\"%s\" is not a shadow map or a depth file", word_to_string(name));
         texture = NULL;
@@ -105,7 +104,8 @@ static void look_up_part(const Run *run, const CodeSite *site, const Operand *op
     } else if (site->op == IR_SHADOW) {
         look_up_shadow(run, texture, &points, &options, result);
     } else {
-        (site->op == IR_TEXTURE ? texture_lookup : texture_environment)(texture, &points, &options, result, run->call.stride);
+        (site->op == IR_TEXTURE ? texture_lookup : texture_environment)(texture, &points, &options, result,
+                                                                        run->call.stride);
     }
 }
 

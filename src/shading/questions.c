@@ -17,7 +17,8 @@ static void answer_space(Run *run, const CodeSite *site, const Word *names, Word
     Matrix matrix;
     if (!shader_instance_space(run->instance, grid->object_to_camera, grid->camera_to_object, from, to, &matrix)) {
         bool knows_first = shader_instance_space(run->instance, NULL, NULL, from, from, &matrix);
-        run_report(run, site, SEVERITY_ERROR, "the shader \"%s\" uses the coordinate system \"%s\", which the scene does not name",
+        run_report(run, site, SEVERITY_ERROR,
+                   "the shader \"%s\" uses the coordinate system \"%s\", which the scene does not name",
                    shader_name(run->shader), knows_first ? to : from);
         matrix = matrix_identity();
     }
@@ -53,7 +54,8 @@ static void tell_of_renderer(const CodeSite *site, const char *name, Word *resul
     for (int k = 0; parts[k]; k++)
         version[k] = (float)g_ascii_strtod(parts[k], NULL);
     const char *texts[] = {PACKAGE_NAME, PACKAGE_VERSION};
-    NamedValue facts[] = {string("renderer", &texts[0]), string("versionstring", &texts[1]), floats("version", version, 4)};
+    NamedValue facts[] = {string("renderer", &texts[0]), string("versionstring", &texts[1]),
+                          floats("version", version, 4)};
     give(site, named_value_find(facts, G_N_ELEMENTS(facts), name), results);
 }
 
@@ -61,7 +63,7 @@ static void tell_of_texture(const Run *run, const CodeSite *site, const char *na
 {
     static const char *const kinds[] = {
         [MAP_PLAIN] = "texture", [MAP_LATLONG] = "environment", [MAP_CUBE] = "environment", [MAP_SHADOW] = "shadow"};
-    const Texture *texture = run_texture(run, NULL, file, TEXELS_AS_STORED);
+    const Texture *texture = shading_find_texture(run->shading, file, TEXELS_AS_STORED, NULL);
     if (!texture)
         return;
     const ImageSpec *spec = texture_spec(texture);
@@ -102,11 +104,13 @@ static void answer_query(Run *run, const CodeSite *site, const Word *arguments, 
 
 static Word name_of_shader(Run *run, const char *role)
 {
-    static const char *const roles[SHADER_KIND_COUNT] = {"surface", "displacement", "lightsource", "atmosphere", "imager"};
+    static const char *const roles[SHADER_KIND_COUNT] = {"surface", "displacement", "lightsource", "atmosphere",
+                                                         "imager"};
     const Shader *shader = *role ? NULL : run->shader;
     for (ShaderKind kind = 0; (int)kind < SHADER_KIND_COUNT; kind++)
         if (strcmp(role, roles[kind]) == 0)
-            shader = kind == shader_kind(run->shader) ? run->shader : run->shading->material->linkage->shaders[kind].shader;
+            shader =
+                kind == shader_kind(run->shader) ? run->shader : run->shading->material->linkage->shaders[kind].shader;
     run->saw_primitive |= shader != run->shader;
     return word_from_string(shader ? shader_name(shader) : "");
 }
@@ -194,10 +198,11 @@ static void report_mistake(const Run *run, const CodeSite *site, const Word *arg
                    arguments[0].i, site->index);
     } else if (site->op == NODE_CHECK_FINITE) {
         run_report(run, site, SEVERITY_WARNING,
-                   "the shader \"%s\" gives NaN or infinity for %s at some points, which keep their earlier value", name,
-                   ir_global_name((IrGlobal)site->index));
+                   "the shader \"%s\" gives NaN or infinity for %s at some points, which keep their earlier value",
+                   name, ir_global_name((IrGlobal)site->index));
     } else {
-        run_report(run, site, SEVERITY_ERROR, "in the shader \"%s\", this loop never ends, or passes the limit on turns", name);
+        run_report(run, site, SEVERITY_ERROR,
+                   "in the shader \"%s\", this loop never ends, or passes the limit on turns", name);
         run->shading->endless = g_slist_prepend(run->shading->endless, (Shader *)run->shader);
     }
 }

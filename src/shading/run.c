@@ -98,7 +98,8 @@ static const Word *values_for(Shading *shading, const Shader *shader, const Shad
         if (!values)
             values = arena_copy(shading->arena, instance->values, shader->value_count * sizeof(Word));
         const CodeParameter *parameter = &shader->parameters[index];
-        copy_input(input, is_planes ? shading->grid->stride : 1, parameter_width(parameter), &values[parameter->first_value]);
+        copy_input(input, is_planes ? shading->grid->stride : 1, parameter_width(parameter),
+                   &values[parameter->first_value]);
         values[shader->header->first_given + index].f = 1;
     }
     return values ? values : instance->values;
@@ -117,7 +118,8 @@ Run run_start(Shading *shading, const Shader *shader, const ShaderInstance *inst
                 .stride = shading->grid->stride,
                 .globals = shading->globals,
                 .perspective = shading->world->perspective,
-                .values = shader->header->kind == SHADER_LIGHT ? instance->values : values_for(shading, shader, instance),
+                .values =
+                    shader->header->kind == SHADER_LIGHT ? instance->values : values_for(shading, shader, instance),
                 .strings = shader->string_words,
                 .links = links,
             },

@@ -72,8 +72,8 @@ const float *shading_operand_plane(Shading *shading, const Operand *operand);
 /* The present value of a parameter of one of the material's shaders, or of `light`. */
 Planes shading_answer(Shading *shading, Answer answer, const ShaderInstance *light, const LightResult *result);
 
-/* `site` is NULL to ask without complaint. */
-Texture *run_texture(const Run *run, const CodeSite *site, Word name, TexelEncoding encoding);
+/* NULL if the name is empty, or with `error` if it cannot be opened. A failure that was asked for is told only once. */
+Texture *shading_find_texture(Shading *shading, Word name, TexelEncoding encoding, GError **error);
 
 /* The services of KernelHost. */
 void serve_derive(KernelCall *call, int along_v, const float *plane, const float *active, float *result);

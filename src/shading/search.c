@@ -84,6 +84,6 @@ void shader_report_missing(const char *name, const char *const *folders, Diagnos
 
     const char *nearest = nearest_word(name, (const char *const *)names->pdata, (int)names->len);
     g_autofree char *hint = nearest ? g_strdup_printf("; did you mean \"%s\"?", nearest) : g_strdup("");
-    report_error(diagnostics, where, "cannot find the shader \"%s\" as a .c or .sl file in %sthe bundled shaders%s", name,
-                 places->str, hint);
+    report_error(diagnostics, where, "cannot find the shader \"%s\" as a .c or .sl file in %sthe bundled shaders%s",
+                 name, places->str, hint);
 }

@@ -17,8 +17,8 @@ typedef struct SlopeKernels {
      * Points that are zero in `active`, if that is given, count as missing. `plane` and `active` are read up to one
      * plane's length beyond either end.
      */
-    void (*derive)(const ShadingGrid *grid, const Stencil *stencil, int along_v, const float *plane, const float *active,
-                   float *result);
+    void (*derive)(const ShadingGrid *grid, const Stencil *stencil, int along_v, const float *plane,
+                   const float *active, float *result);
 
     /* Sets Ng from P's derivatives, except where they span no area, as at a pole. */
     void (*turn_normals)(const ShadingGrid *grid, const float *along_u, const float *along_v);

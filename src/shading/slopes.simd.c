@@ -14,7 +14,8 @@ SIMD_INLINE vint neighbours_at(vfloat place, int count)
 {
     return bit_where(v_less(place, v_splat((float)count - 1)), HAS_NEXT) |
            bit_where(v_less(place, v_splat((float)count - 2)), HAS_SECOND_NEXT) |
-           bit_where(v_less(v_splat(0), place), HAS_PREVIOUS) | bit_where(v_less(v_splat(1), place), HAS_SECOND_PREVIOUS);
+           bit_where(v_less(v_splat(0), place), HAS_PREVIOUS) |
+           bit_where(v_less(v_splat(1), place), HAS_SECOND_PREVIOUS);
 }
 
 /* Here and below, a lattice's last vector spills into the next lattice, which then overwrites that. */
@@ -27,7 +28,8 @@ static void prepare(const ShadingGrid *grid, const Stencil *stencil)
         for (int k = 0; k < lattice->columns * lattice->rows; k += LANES) {
             vfloat number = v_to_float(v_lane_index() + k);
             vfloat row = v_to_float(v_truncate((number + 0.5f) * per_column));
-            vint bits = neighbours_at(number - row * columns, lattice->columns) | neighbours_at(row, lattice->rows) << V_SHIFT;
+            vint bits = neighbours_at(number - row * columns, lattice->columns) | neighbours_at(row, lattice->rows)
+                                                                                      << V_SHIFT;
             v_store(stencil->neighbours + lattice->first + k, (vfloat)bits);
             v_store(stencil->per_step[0] + lattice->first + k, per_u);
             v_store(stencil->per_step[1] + lattice->first + k, per_v);
@@ -62,8 +64,8 @@ SIMD_INLINE vfloat difference(const float *x, long step, vint bits)
     return v_select(is_inside, central, v_select(has_two, (near + near) - 0.5f * far, near));
 }
 
-static void derive(const ShadingGrid *grid, const Stencil *stencil, int along_v, const float *plane, const float *active,
-                   float *result)
+static void derive(const ShadingGrid *grid, const Stencil *stencil, int along_v, const float *plane,
+                   const float *active, float *result)
 {
     const float *neighbours = stencil->neighbours, *per_step = stencil->per_step[along_v];
     const Lattice *lattice = grid->lattices, *last = lattice + grid->lattice_count - 1;
@@ -94,7 +96,8 @@ static void turn_normals(const ShadingGrid *grid, const float *along_u, const fl
         vfloat size = v3_dot(du, du) + v3_dot(dv, dv);
         vmask sound = v_less(1e-9f * size * size, v3_dot(turned, turned));
         v3_store(normals + i, grid->stride,
-                 (vvec3){v_select(sound, turned.x, old.x), v_select(sound, turned.y, old.y), v_select(sound, turned.z, old.z)});
+                 (vvec3){v_select(sound, turned.x, old.x), v_select(sound, turned.y, old.y),
+                         v_select(sound, turned.z, old.z)});
     }
 }
 

@@ -104,7 +104,8 @@ static void displace(Shading *shading, float *carried)
     if (!run_stage(shading, SHADER_DISPLACEMENT, KERNEL_WHOLE, carried))
         return;
     uint32_t writes = linkage->shaders[SHADER_DISPLACEMENT].shader->header->writes[KERNEL_WHOLE];
-    if (writes & 1U << IR_GLOBAL_P && !(writes & 1U << IR_GLOBAL_NG) && linkage->traits.surface_uses & GRID_BIT(GRID_NG))
+    if (writes & 1U << IR_GLOBAL_P && !(writes & 1U << IR_GLOBAL_NG) &&
+        linkage->traits.surface_uses & GRID_BIT(GRID_NG))
         turn_geometric_normals(shading);
 }
 

@@ -18,7 +18,7 @@ struct ShadingWorld {
     float frame, shutter_length, perspective;
     Matrix camera_to_world;
 
-    GHashTable *spaces;                                       /* interned name -> Space */
+    GHashTable *spaces;                                                 /* interned name -> Space */
     const char *current_name, *camera_name, *object_name, *shader_name; /* interned */
 
     GHashTable *linkages;

@@ -261,8 +261,9 @@ static Node *light_list(Builder *builder, Node *category, Node *const *position)
 
 static Node *light_value(Builder *builder, Node *list, Node *number, IrGlobal global, int component)
 {
-    return fold_shared(&builder->folder,
-                       &(Node){.op = NODE_LIGHT_VALUE, .index = global, .component = component, OPERANDS(list, number)});
+    return fold_shared(
+        &builder->folder,
+        &(Node){.op = NODE_LIGHT_VALUE, .index = global, .component = component, OPERANDS(list, number)});
 }
 
 static void add_ambient(Builder *builder, const IrInstruction *instruction)
@@ -328,7 +329,8 @@ static void add_call(Builder *builder, const IrInstruction *instruction, Node **
         call->results = ARENA_NEW(kernel->arena, Node *, call->result_count);
         for (int k = 0; k < call->result_count; k++)
             call->results[k] = node_new(
-                kernel, &(Node){.op = NODE_RESULT, .type = result_type(builder, instruction, k), .index = k, OPERANDS(call)});
+                kernel,
+                &(Node){.op = NODE_RESULT, .type = result_type(builder, instruction, k), .index = k, OPERANDS(call)});
     }
     for (int k = 0; k < call->result_count; k++)
         builder->values[instruction->result + k] = call->results[k];
@@ -404,8 +406,9 @@ static void add_instruction(Builder *builder, const IrInstruction *instruction)
         if (instruction->op >= IR_CALL)
             add_call(builder, instruction, in);
         else
-            builder->values[instruction->result] = fold_operation(
-                &builder->folder, instruction->op, result_type(builder, instruction, 0), in, instruction->argument_count);
+            builder->values[instruction->result] =
+                fold_operation(&builder->folder, instruction->op, result_type(builder, instruction, 0), in,
+                               instruction->argument_count);
     }
 }
 

@@ -147,7 +147,8 @@ static void write_globals(Builder *builder, KernelPurpose purpose)
         written[global] = final_value(builder, purpose, global, values[global]);
         for (int c = 0; written[global] && c < ir_global_width(global); c++)
             if (values[global][c]->op == NODE_GLOBAL)
-                values[global][c] = fold_shared(&builder->folder, &(Node){.op = NODE_COPY, OPERANDS(values[global][c])});
+                values[global][c] =
+                    fold_shared(&builder->folder, &(Node){.op = NODE_COPY, OPERANDS(values[global][c])});
     }
     for (IrGlobal global = 0; global < IR_GLOBAL_COUNT; global++)
         for (int c = 0; written[global] && c < ir_global_width(global); c++)

@@ -1,6 +1,7 @@
 /*
  * Finds what differs between points. All starts out uniform, and variation spreads until nothing changes. A value
- * need only agree among the points that reach it: a loop's counter stays uniform though points leave at different turns.
+ * need only agree among the points that reach it: a loop's counter stays uniform though points leave at different
+ * turns.
  */
 #include "compiler/kernel/nodes.h"
 

@@ -16,11 +16,11 @@
     if (__builtin_expect((budget -= (cost)) < 0, 0)) \
     return call->host->ask(call, site, 0, 0)
 
-#define KERNEL_LOCALS \
+#define KERNEL_LOCALS                                                                              \
     __attribute__((unused)) long count = call->count, stride = call->stride, budget = LOOP_BUDGET; \
-    __attribute__((unused)) float *scratch = call->scratch, *exports = call->exports; \
-    __attribute__((unused)) const Word *values = call->values; \
-    __attribute__((unused)) const int *strings = call->strings; \
+    __attribute__((unused)) float *scratch = call->scratch, *exports = call->exports;              \
+    __attribute__((unused)) const Word *values = call->values;                                     \
+    __attribute__((unused)) const int *strings = call->strings;                                    \
     __attribute__((unused)) const Planes *links = call->links
 
 OUTLINE int any_point(const float *plane, long count)

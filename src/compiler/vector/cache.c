@@ -127,10 +127,10 @@ static bool run_compiler(const char *output, const VectorCode *code, Isa isa, GE
     const char *program = g_getenv("RIBTIDE_CC") ? g_getenv("RIBTIDE_CC") : "cc";
 
     /* The kernel passes have done what -O2 would add, in a fraction of its time. */
-    g_autoptr(GSubprocess) compiler =
-        g_subprocess_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE, error, program, "-xc",
-                         "-std=gnu11", "-O1", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-w", "-pipe",
-                         "-fPIC", "-shared", "-nostartfiles", "-DSHADER_LINKAGE=", "-o", output, "-", machines[isa], NULL);
+    g_autoptr(GSubprocess) compiler = g_subprocess_new(
+        G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE, error, program, "-xc", "-std=gnu11", "-O1",
+        "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-w", "-pipe", "-fPIC", "-shared",
+        "-nostartfiles", "-DSHADER_LINKAGE=", "-o", output, "-", machines[isa], NULL);
     if (!compiler) {
         g_prefix_error(error, "a C compiler is needed: ");
         return false;

@@ -15,7 +15,7 @@ typedef struct CacheKey {
     const char *text;   /* the source */
     size_t text_size;
     const char *const *include_folders; /* ends with NULL, or is NULL */
-    const char *variant; /* whatever else changes the code */
+    const char *variant;                /* whatever else changes the code */
     Isa isa;
 } CacheKey;
 
@@ -30,6 +30,7 @@ char *cache_reserve(const CacheKey *key, const char *const *files);
 
 /*
  * Runs the C compiler: $RIBTIDE_CC, or else cc. If the cache cannot be written, the code is made in a temporary folder
- * instead. With a NULL `loaded`, it only fills the cache, so it can serve an instruction set that is not this machine's.
+ * instead. With a NULL `loaded`, it only fills the cache, so it can serve an instruction set that is not this
+ * machine's.
  */
 bool cache_build(const char *library, const VectorCode *code, Isa isa, const CompiledShader **loaded, GError **error);

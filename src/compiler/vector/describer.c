@@ -69,7 +69,8 @@ GBytes *describer_finish(Describer *describer)
     GVariant *tables[CODE_TABLE_COUNT];
     for (CodeTable table = 0; table < CODE_TABLE_COUNT; table++) {
         g_autoptr(GArray) entries = describer->tables[table];
-        tables[table] = g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, entries->data, entries->len * entry_sizes[table], 1);
+        tables[table] =
+            g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, entries->data, entries->len * entry_sizes[table], 1);
     }
     g_ptr_array_unref(describer->strings);
     g_autoptr(GVariant) all = g_variant_ref_sink(g_variant_new_array(NULL, tables, CODE_TABLE_COUNT));
@@ -130,7 +131,8 @@ int describe_link(Describer *describer, const Node *node)
     CodeLink link = {.parameter = node->index};
     if (node->op != NODE_PARAMETER) {
         const char *name = node->in[node->argument_count - 1]->constant.s;
-        link = (CodeLink){.parameter = CODE_NONE, .name = describe_string(describer, name), .query = node->origin->query};
+        link =
+            (CodeLink){.parameter = CODE_NONE, .name = describe_string(describer, name), .query = node->origin->query};
     }
     CodeTable table = node->op == NODE_LIGHT_MESSAGE ? CODE_LIGHT_LINKS : CODE_LINKS;
     for (guint k = 0; k < describer->tables[table]->len; k++)

@@ -8,9 +8,9 @@ typedef struct Emitter {
     int depth;
     Describer *describer;
     const Kernel *kernel;
-    const char *symbol;   /* begins the name of each function */
-    GStringChunk *texts;  /* holds what the functions below return */
-    int *node_planes;     /* by id, for those that are in planes */
+    const char *symbol;  /* begins the name of each function */
+    GStringChunk *texts; /* holds what the functions below return */
+    int *node_planes;    /* by id, for those that are in planes */
     int *slot_planes;
     const Node *segment; /* the one being written */
 } Emitter;

@@ -26,12 +26,12 @@ typedef unsigned vu __attribute__((vector_size(4 * LANES)));
 #define to_int(x) __builtin_convertvector(x, vi)
 
 #if LANES > 4
-#define INSTRUCTION(name, mnemonic)                                \
-    INLINE vf name(vf a, vf b)                                     \
-    {                                                              \
-        vf result;                                                 \
+#define INSTRUCTION(name, mnemonic)                                      \
+    INLINE vf name(vf a, vf b)                                           \
+    {                                                                    \
+        vf result;                                                       \
         __asm__(mnemonic " %2, %1, %0" : "=v"(result) : "v"(a), "v"(b)); \
-        return result;                                             \
+        return result;                                                   \
     }
 
 /* With a NaN, these give `b`. */
@@ -48,12 +48,12 @@ INLINE vf square_root(vf x)
 #if LANES == 16
 typedef unsigned short vb;
 
-#define COMPARISON(name, type, mnemonic)                           \
-    INLINE vb name(type a, type b)                                 \
-    {                                                              \
-        vb result;                                                 \
+#define COMPARISON(name, type, mnemonic)                                 \
+    INLINE vb name(type a, type b)                                       \
+    {                                                                    \
+        vb result;                                                       \
         __asm__(mnemonic " %2, %1, %0" : "=k"(result) : "v"(a), "v"(b)); \
-        return result;                                             \
+        return result;                                                   \
     }
 
 COMPARISON(less, vf, "vcmpltps")

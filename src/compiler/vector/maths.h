@@ -39,8 +39,8 @@ INLINE vf arctangent(vf y, vf x)
 {
     vf run = absolute(x), rise = absolute(y), longer = maximum(run, rise);
     vf t = minimum(rise, run) / choose(equal(longer, splat(0)), splat(1), longer), z = t * t, z2 = z * z;
-    vf low = multiply_add(z2, HORNER(z, splat(0.106789289f), -0.142142063f),
-                          HORNER(z, splat(0.199941369f), -0.33333167f));
+    vf low =
+        multiply_add(z2, HORNER(z, splat(0.106789289f), -0.142142063f), HORNER(z, splat(0.199941369f), -0.33333167f));
     vf high = multiply_add(z2, HORNER(z, splat(2.97454319e-3f), -0.0165809973f),
                            HORNER(z, splat(0.0435532403f), -0.0758055328f));
     vf angle = multiply_add(t * z, multiply_add(z2 * z2, high, low), t);
@@ -81,8 +81,8 @@ INLINE vf logarithm_base_two(vf x)
     vi exponent = ((vi)x - 0x3f3504f3) >> 23; /* leaves a mantissa within a factor of sqrt(2) of 1 */
     vf mantissa = (vf)((vu)x - ((vu)exponent << 23));
     vf s = (mantissa - 1) / (mantissa + 1), z = s * s;
-    vf series = multiply_add(z * z, HORNER(z, splat(0.431754781f), 0.576713596f),
-                             HORNER(z, splat(0.961798856f), 2.88539008f));
+    vf series =
+        multiply_add(z * z, HORNER(z, splat(0.431754781f), 0.576713596f), HORNER(z, splat(0.961798856f), 2.88539008f));
     vf result = choose(less(x, splat(__builtin_inff())), multiply_add(s, series, to_float(exponent)), x);
     return choose(equal(x, splat(0)), splat(-__builtin_inff()), result);
 }

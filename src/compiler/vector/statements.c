@@ -134,8 +134,9 @@ static void emit_cut(Emitter *emitter, const Node *node)
         line(emitter, "call->host->derive(call, %d, %s, %s, %s);", node->op == IR_DV, plane_of(emitter, node->in[0]),
              active, plane_of(emitter, node->results[0]));
     else if (node_is_lookup(node))
-        line(emitter, "call->host->look_up(call, %d, (Operand[]){%s}, %s, %s);", describe_site(emitter->describer, node),
-             argument_list(emitter, node, cut_operand), active, plane_of(emitter, node->results[0]));
+        line(emitter, "call->host->look_up(call, %d, (Operand[]){%s}, %s, %s);",
+             describe_site(emitter->describer, node), argument_list(emitter, node, cut_operand), active,
+             plane_of(emitter, node->results[0]));
     else if (node->op == NODE_LIGHT_POINTS && node->argument_count)
         line(emitter, "v%d = call->host->place_lights(call, v%d, (Operand[]){%s});", node->id, node->id,
              argument_list(emitter, node, cut_operand));
@@ -164,7 +165,8 @@ static void emit_question(Emitter *emitter, const Node *node)
              argument_list(emitter, node, emit_bits), node->argument_count, node->id, node->result_count);
     } else {
         line(emitter, "Word r%d[%d];", node->id, room);
-        line(emitter, "call->host->ask(call, %d, (Word[]){%s}, r%d);", site, argument_list(emitter, node, word), node->id);
+        line(emitter, "call->host->ask(call, %d, (Word[]){%s}, r%d);", site, argument_list(emitter, node, word),
+             node->id);
     }
     for (int k = 0; k < node->result_count; k++) {
         const char *bits = emit_text(emitter, node->varying ? "r%d[%d]" : "(vf)splat_int(r%d[%d].i)", node->id, k);
