@@ -83,7 +83,7 @@ static void hand_over_comments(Parser *parser)
 {
     for (int i = 0; i < parser->comments.count; i++) {
         Comment comment = parser->comments.items[i];
-        const char *text = g_intern_string(comment.text);
+        const char *text = comment.text;
         Argument argument = {.count = 1, .strings = &text, .where = comment.where};
         hand_over(parser,
                   &(Request){.kind = RIB_COMMENT, .where = comment.where, .arguments = &argument, .argument_count = 1});
