@@ -83,7 +83,7 @@ const char *scratch_write_bytes(Scratch *scratch, const char *name, const void *
     g_autofree char *folder = g_path_get_dirname(path);
     g_assert_no_errno(g_mkdir_with_parents(folder, 0777));
     g_autoptr(GError) error = NULL;
-    g_file_set_contents_full(path, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0666, &error);
+    g_file_set_contents_full(path, bytes, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT, 0666, &error);
     g_assert_no_error(error);
     return path;
 }
