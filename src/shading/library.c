@@ -56,7 +56,7 @@ static void run_job(gpointer data, gpointer owner)
     }
     vector_code_free(job->code);
 
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&library->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&library->lock);
     job->shader->compiled = compiled;
     if (error)
         g_ptr_array_add(library->failures, g_strdup_printf("cannot make machine code for the shader %s: %s",
@@ -107,7 +107,7 @@ void shader_library_free(ShaderLibrary *library)
 
 bool shader_library_wait(ShaderLibrary *library, Diagnostics *diagnostics)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&library->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&library->lock);
     while (library->unfinished)
         g_cond_wait(&library->finished, &library->lock);
     for (guint k = 0; k < library->failures->len; k++)
@@ -237,7 +237,7 @@ const Shader *shader_library_find(ShaderLibrary *library, const char *name, cons
     for (const char *const *folder = folders; folder && *folder; folder++)
         g_string_append(g_string_append_c(request, '\n'), *folder);
 
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&library->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&library->lock);
     gpointer shader = NULL;
     if (g_hash_table_lookup_extended(library->by_request, request->str, NULL, &shader)) {
         if (!shader)
@@ -267,7 +267,7 @@ const Shader *shader_variant(const Shader *shader, const bool *varying)
         flags[index] = varying[index] ? 'v' : 'u';
     g_autofree char *request = g_strdup_printf("\n%p %s", (const void *)shader->source, flags);
 
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&library->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&library->lock);
     Shader *variant = g_hash_table_lookup(library->by_request, request);
     if (variant)
         return variant;
@@ -288,7 +288,7 @@ const IrShader *shader_ir(const Shader *shader)
     if (g_atomic_pointer_get(kept))
         return g_atomic_pointer_get(kept);
 
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&shader->library->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&shader->library->lock);
     g_autoptr(Diagnostics) quiet = diagnostics_new(ignore_message, NULL);
     g_autoptr(IrShader) ir = *kept ? NULL : parse(shader->library, shader->source, quiet);
     if (ir && ir->parameter_count == shader->parameter_count)

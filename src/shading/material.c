@@ -37,6 +37,11 @@ static bool moves(const Shader *shader)
     return shader && shader->header->writes[KERNEL_POSITION];
 }
 
+static bool reads_time(const Shader *shader, KernelPurpose purpose)
+{
+    return shader && shader->header->reads[purpose] & 1U << IR_GLOBAL_TIME;
+}
+
 static void find_traits(Linkage *linkage)
 {
     const Shader *surface = linkage->shaders[SHADER_SURFACE].shader;
@@ -48,6 +53,8 @@ static void find_traits(Linkage *linkage)
     traits->displaces = displacement != NULL;
     traits->surface_moves = moves(surface);
     traits->moves_points = moves(surface) || moves(displacement);
+    traits->moves_with_time = reads_time(surface, KERNEL_POSITION) ||
+                              reads_time(displacement, traits->surface_moves ? KERNEL_WHOLE : KERNEL_POSITION);
     traits->opaque_if_os_is =
         (!surface || surface->header->keeps_opaque) && (!atmosphere || atmosphere->header->keeps_opaque);
 

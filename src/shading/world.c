@@ -132,7 +132,7 @@ bool shader_instance_space(const ShaderInstance *instance, const Matrix *object_
 
 void shading_world_add_time(const ShadingWorld *world, const ShaderTime *time)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&world->times->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&world->times->lock);
     GArray *times = world->times->times;
     for (guint k = 0; k < times->len; k++) {
         ShaderTime *total = &g_array_index(times, ShaderTime, k);
@@ -153,7 +153,7 @@ static int slowest_first(gconstpointer a, gconstpointer b)
 
 GArray *shading_world_times(const ShadingWorld *world)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&world->times->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&world->times->lock);
     GArray *times = g_array_copy(world->times->times);
     g_array_sort(times, slowest_first);
     return times;

@@ -50,8 +50,8 @@ static void end_segment(Cutter *cutter)
 {
     if (cutter->segment && cutter->segment->body.first)
         region_append(cutter->region, cutter->segment);
-    FOR_EACH_NODE(cut, region_take(&cutter->waiting))
-    region_append(cutter->region, cut)->waiting = false;
+    FOR_EACH_NODE (cut, region_take(&cutter->waiting))
+        region_append(cutter->region, cut)->waiting = false;
     cutter->segment = node_new(cutter->kernel, &(Node){.op = NODE_SEGMENT, .live = true});
 }
 
@@ -59,8 +59,7 @@ static void move_into_segment(Cutter *cutter, Region *region, Node *node);
 
 static void move_region_into_segment(Cutter *cutter, Region *region)
 {
-    FOR_EACH_NODE(node, region_take(region))
-    {
+    FOR_EACH_NODE (node, region_take(region)) {
         if (!node->varying && node_is_pure(node) && !needs_segment(node, cutter->segment))
             region_append(cutter->region, node);
         else
@@ -82,8 +81,8 @@ static void place(Cutter *cutter, Node *node);
 
 static void place_grid_control(Cutter *cutter, Node *node)
 {
-    FOR_EACH_NODE(start, region_take(&node->before))
-    place(cutter, start);
+    FOR_EACH_NODE (start, region_take(&node->before))
+        place(cutter, start);
     end_segment(cutter);
     cut_region(cutter->kernel, &node->body);
     cut_region(cutter->kernel, &node->otherwise);
@@ -135,8 +134,8 @@ static void cut_region(Kernel *kernel, Region *region)
     Cutter cutter = {.kernel = kernel, .region = region};
     Node *first = region_take(region);
     end_segment(&cutter);
-    FOR_EACH_NODE(node, first)
-    place(&cutter, node);
+    FOR_EACH_NODE (node, first)
+        place(&cutter, node);
     end_segment(&cutter);
 }
 

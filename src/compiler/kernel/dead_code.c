@@ -51,8 +51,7 @@ static bool is_root(const Node *node, bool keep_effects)
 
 static void sweep(Region *region)
 {
-    FOR_EACH_NODE(node, region_take(region))
-    {
+    FOR_EACH_NODE (node, region_take(region)) {
         if (!node->live)
             continue;
         sweep(&node->before);

@@ -89,8 +89,8 @@ static void mask_if(Masker *masker, Node *node)
         region_append(masker->region, node);
         return;
     }
-    FOR_EACH_NODE(start, region_take(&node->before))
-    region_append(masker->region, start);
+    FOR_EACH_NODE (start, region_take(&node->before))
+        region_append(masker->region, start);
     if (node->body.first)
         mask_branch(*masker, &node->body, add_and(masker, masker->mask, node->in[0]));
     if (node->otherwise.first)
@@ -177,8 +177,7 @@ static void go_on_without_leavers(Masker *masker, bool is_loop_body)
 
 static void mask_nodes(Masker *masker, Node *first, bool is_loop_body)
 {
-    FOR_EACH_NODE(node, first)
-    {
+    FOR_EACH_NODE (node, first) {
         if (node->op == IR_IF) {
             bool some_leave = masker->running && node_breaks_out(node);
             mask_if(masker, node);

@@ -18,8 +18,9 @@ Node *region_append(Region *region, Node *node);
 Node *region_take(Region *region);
 
 /* The node may be moved to another region meanwhile. */
-#define FOR_EACH_NODE(node, first) \
-    for (Node *node = (first), *following; node && (following = node->next, true); node = following)
+#define FOR_EACH_NODE(node, first)                                                                                   \
+    for (Node *node = (first), *following; (node) && (following = (node)->next, true); (node) = following) /* NOLINT \
+                                                                                                            */
 
 /* Whether `test` holds for the node or for any within it. */
 typedef bool NodeTest(const Node *node, const void *data);
