@@ -32,7 +32,7 @@ static inline const char *add_digits(const char *text, uint64_t *digits)
  */
 static inline bool scale_exactly(uint64_t digits, int power, float *value)
 {
-    if (abs(power) > LARGEST_POWER || digits > INT64_MAX)
+    if (power < -LARGEST_POWER || power > LARGEST_POWER || digits > INT64_MAX)
         return false;
     double whole = (double)(int64_t)digits;
     double scaled = power > 0 ? whole * powers_of_ten[power] : whole / powers_of_ten[-power];

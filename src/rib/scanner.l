@@ -42,7 +42,7 @@ NEXT_LINE   [\r\n][ \t\r\n]*[^"\\\r\n\0 \tA-Z#]
 
 {BLANK}+ |
 [\032\377]          /* DOS ends a file with the one, and a program its reply with the other */
-{LINE_END}{BLANK}*  { parser->next.line++; parser->next.column = 1 + (int)strspn(yytext + strspn(yytext, "\r\n"), " \t\f\v"); }
+{LINE_END}          { parser->next.line++, parser->next.column = 1; }
 \xEF\xBB\xBF        { parser->next.column -= 3; /* a byte-order mark */ }
 \xC2\xA0            { parser->next.column -= 1; /* a no-break space, as web pages have */ }
 
@@ -53,6 +53,7 @@ NEXT_LINE   [\r\n][ \t\r\n]*[^"\\\r\n\0 \tA-Z#]
 
 [\[\]{},]           return yytext[0];
 
+    /* The second form is a curve written without spaces, as in {1:0,9:1}. Only its first number is taken. */
 {NUMBER} |
 {NUMBER},{NUMBER}{BLANK}*: {
     value->TOKEN_NUMBERS = scan_numbers(parser);
@@ -66,8 +67,9 @@ NEXT_LINE   [\r\n][ \t\r\n]*[^"\\\r\n\0 \tA-Z#]
     value->TOKEN_FRAME = frame;
     return TOKEN_FRAME;
 }
+
 {NOT_FINITE}                        FAULT("'%s' is not a finite number", yytext);
-{NUMBER},[0-9]+                     FAULT("'%.40s' has a comma: write decimals with a point, and put spaces between numbers", yytext);
+{NUMBER},[0-9]+                     FAULT("'%.40s' has a comma: decimals take a point, and lists take spaces", yytext);
 {NUMBER}[A-Za-z0-9_.+*/%-]+         FAULT("'%.40s' is not a number", yytext);
 
 \"[ !#-\[\]-~]*\" {

@@ -116,11 +116,16 @@ Value values_join(Parser *parser, Value first, Value second)
     return first;
 }
 
+static bool is_bare_numbers(const Value *value)
+{
+    return !value->bracketed && !value->symbol;
+}
+
 void values_append(Parser *parser, Value value)
 {
-    Value *last = parser->values.count ? &parser->values.items[parser->values.count - 1] : NULL;
-    if (last && !last->bracketed && !last->symbol && !value.bracketed && !value.symbol)
-        last->count += value.count;
+    int last = parser->values.count - 1;
+    if (last >= 0 && is_bare_numbers(&parser->values.items[last]) && is_bare_numbers(&value))
+        parser->values.items[last].count += value.count;
     else if (parser->values.count == LARGEST_INTEGER)
         parser_fault(parser, value.where, "a request may hold at most %d arrays", LARGEST_INTEGER);
     else if (!parser->fault)

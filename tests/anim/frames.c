@@ -156,7 +156,7 @@ static void test_mistakes(void)
         {TWEEN(1, 2, 9) KEY(1, "Sides 1") KEY(2, "Sides 1 Identity"),
          "shot.key:3: KeyFrameEnd\n  shot.key:5: Identity"},
         {TWEEN(1, 2, 9) KEY(1, "GeneralPolygon [3]") KEY(2, "GeneralPolygon [4]"), "differ here"},
-        {TWEEN(1, 4, 9) THREE_KEYS, "shot.key:1:19: error: there is no KeyFrameBegin 4"},
+        {TWEEN(1, 4, 9) THREE_KEYS, "shot.key:1:17: error: there is no KeyFrameBegin 4"},
         {TWEEN(1, 2, 0) THREE_KEYS, "at least 1 frame"},
         {TWEEN(1, 2, 9000000) THREE_KEYS, "at most 100000"},
         {TWEEN(1, 2, 9) "\"smoth\"" THREE_KEYS, "did you mean \"smooth\"?"},
