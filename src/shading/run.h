@@ -16,6 +16,8 @@ typedef struct LightResult {
     int stride; /* 0 until it has run */
 } LightResult;
 
+typedef struct ReachCache ReachCache;
+
 struct Shading {
     const ShadingWorld *world;
     Diagnostics *diagnostics;
@@ -30,6 +32,7 @@ struct Shading {
     GSList *endless;            /* Shaders that ran out of turns, and run no more */
     GHashTable *times;          /* Shader -> ShaderTime */
     double timed_seconds;
+    ReachCache *reaches; /* made when first needed */
 
     /* The grid at hand. */
     Arena *arena;

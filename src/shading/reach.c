@@ -1,0 +1,197 @@
+/*
+ * Most shaders move a point no further on one primitive than on another. So a proof is first tried with nothing known
+ * of the primitive, and remembered. Only if that fails does each primitive get a proof of its own.
+ */
+#include "compiler/range.h"
+#include "shading/run.h"
+
+enum {
+    REMEMBERED_INSTANCES = 61,
+    /* Failed proofs in a row, after which an instance is left unproven. Failing can take milliseconds. */
+    PATIENCE = 64,
+};
+
+/* A general proof may grow with a point's distance from the camera only by as much as rounding explains. */
+static const double ROUNDING_PER_LENGTH = 2e-5;
+static const double SAFETY = 1 + 1e-4;
+
+typedef struct Remembered {
+    const ShaderInstance *instance;
+    float time;
+    const RangeSlice *slice;
+    Reach general;
+    int failures;
+} Remembered;
+
+struct ReachCache {
+    Arena *scratch;
+    GHashTable *slices; /* by IrShader */
+    Remembered instances[REMEMBERED_INSTANCES];
+};
+
+/* One shader on one primitive or, if the query has no matrices, on any that gives it no values. */
+typedef struct Case {
+    Shading *shading;
+    BoundShader bound;
+    const ReachQuery *query;
+} Case;
+
+static ReachCache *cache_of(Shading *shading)
+{
+    if (!shading->reaches) {
+        shading->reaches = ARENA_NEW(shading->lasting, ReachCache, 1);
+        shading->reaches->scratch = arena_new();
+        shading->reaches->slices = g_hash_table_new(NULL, NULL);
+        arena_defer(shading->lasting, (GDestroyNotify)arena_free, shading->reaches->scratch);
+        arena_defer(shading->lasting, (GDestroyNotify)g_hash_table_unref, shading->reaches->slices);
+    }
+    return shading->reaches;
+}
+
+static Interval interval_of(ValueRange range)
+{
+    return range.given && range.low <= range.high ? interval_between(range.low, range.high) : interval_any(IR_FLOAT);
+}
+
+/* NULL unless the primitive overrides the parameter. */
+static const ValueRange *primitive_value(const Case *c, int parameter)
+{
+    const ValueRange *range = c->query->inputs ? &c->query->inputs[c->bound.inputs[parameter]] : NULL;
+    return range && range->given ? range : NULL;
+}
+
+static Interval parameter_number(void *data, int parameter, int index)
+{
+    const Case *c = data;
+    const ValueRange *own = primitive_value(c, parameter);
+    Interval range = own ? interval_of(*own)
+                         : interval_of_constant(IR_FLOAT, shader_instance_value(c->bound.instance, parameter, index));
+    bool is_int = shader_ir(c->bound.shader)->parameters[parameter].type == VALUE_INT;
+    return is_int ? interval_apply(IR_TO_INT, IR_FLOAT, range, range) : range;
+}
+
+static const char *parameter_string(void *data, int parameter, int index)
+{
+    const Case *c = data;
+    return primitive_value(c, parameter) ? NULL : shader_instance_value(c->bound.instance, parameter, index).s;
+}
+
+static bool parameter_was_given(void *data, int parameter)
+{
+    const Case *c = data;
+    return primitive_value(c, parameter) || shader_instance_was_given(c->bound.instance, parameter);
+}
+
+static bool space_matrix(void *data, const char *from, const char *to, Matrix *matrix)
+{
+    const Case *c = data;
+    const ReachQuery *query = c->query;
+    if (!query->object_to_camera && (g_str_equal(from, "object") || g_str_equal(to, "object")))
+        return false;
+    return shader_instance_space(c->bound.instance, query->object_to_camera, query->camera_to_object, from, to, matrix);
+}
+
+static Interval texel_range(void *data, const char *file, const char *color_space)
+{
+    const Case *c = data;
+    TexelEncoding encoding = g_ascii_strcasecmp(color_space, "srgb") == 0 ? TEXELS_FROM_SRGB : TEXELS_AS_STORED;
+    Texture *texture = shading_find_texture(c->shading, word_from_string(file), encoding, NULL);
+    float low = 0, high = 1;
+    if (texture)
+        texture_value_range(texture, &low, &high);
+    return interval_of((ValueRange){low, high, true});
+}
+
+static Reach prove(Case *c, const RangeSlice *slice)
+{
+    RangeSetting setting = {
+        .points = c->query->points,
+        .number = parameter_number,
+        .string = parameter_string,
+        .was_given = parameter_was_given,
+        .space = space_matrix,
+        .texels = texel_range,
+        .data = c,
+    };
+    for (int i = 0; i < IR_GLOBAL_COUNT; i++)
+        setting.globals[i] = interval_any(IR_FLOAT);
+    setting.globals[IR_GLOBAL_U] = interval_of(c->query->u);
+    setting.globals[IR_GLOBAL_V] = interval_of(c->query->v);
+    setting.globals[IR_GLOBAL_S] = interval_of(c->query->s);
+    setting.globals[IR_GLOBAL_T] = interval_of(c->query->t);
+    setting.globals[IR_GLOBAL_E] = interval_exactly(0);
+    setting.globals[IR_GLOBAL_TIME] = interval_exactly(c->query->time);
+    setting.globals[IR_GLOBAL_FRAME] = interval_exactly(c->shading->frame);
+    setting.globals[IR_GLOBAL_ORIENTATION] = interval_between(-1, 1);
+    return range_prove_reach(slice, &setting, c->shading->reaches->scratch);
+}
+
+static Remembered *recall(const Case *c)
+{
+    ReachCache *cache = cache_of(c->shading);
+    Remembered *memory = &cache->instances[GPOINTER_TO_SIZE(c->bound.instance) % REMEMBERED_INSTANCES];
+    if (memory->instance == c->bound.instance && memory->time == c->query->time)
+        return memory;
+
+    const IrShader *ir = shader_ir(c->bound.shader);
+    const RangeSlice *slice = g_hash_table_lookup(cache->slices, ir);
+    if (!slice) {
+        slice = range_slice_new(c->shading->lasting, ir);
+        g_hash_table_insert(cache->slices, (void *)ir, (void *)slice);
+    }
+    ReachQuery anywhere = {.points = box_grow((Box){0}, INFINITY), .time = c->query->time};
+    *memory = (Remembered){
+        .instance = c->bound.instance,
+        .time = c->query->time,
+        .slice = slice,
+        .general = prove(&(Case){c->shading, c->bound, &anywhere}, slice),
+    };
+    return memory;
+}
+
+static bool general_proof_serves(const Case *c, const Remembered *memory)
+{
+    const IrShader *ir = memory->slice->shader;
+    for (int i = 0; i < ir->parameter_count; i++)
+        if (primitive_value(c, i) && range_slice_reads(memory->slice, &ir->parameters[i]))
+            return false;
+    return isfinite(memory->general.distance) && memory->general.per_length <= ROUNDING_PER_LENGTH;
+}
+
+static double furthest_from_camera(Box box)
+{
+    return vec3_length(
+        (Vec3){float_max(-box.min.x, box.max.x), float_max(-box.min.y, box.max.y), float_max(-box.min.z, box.max.z)});
+}
+
+static float shader_reach(Case *c)
+{
+    if (!shader_ir(c->bound.shader))
+        return INFINITY;
+    Remembered *memory = recall(c);
+    Reach reach = memory->general;
+    if (!general_proof_serves(c, memory)) {
+        if (memory->failures == PATIENCE)
+            return INFINITY;
+        reach = prove(c, memory->slice);
+        memory->failures = isinf(reach.distance) ? memory->failures + 1 : 0;
+    }
+    double distance = reach.distance + bound_product(reach.per_length, furthest_from_camera(c->query->points));
+    return isfinite(distance) ? (float)(distance * SAFETY) : INFINITY;
+}
+
+float material_reach(const Material *material, Shading *shading, const ReachQuery *query)
+{
+    const MaterialTraits *traits = material_traits(material);
+    BoundShader displacement = material_shader(material, SHADER_DISPLACEMENT);
+    float reach = traits->moves_points && displacement.shader ? shader_reach(&(Case){shading, displacement, query}) : 0;
+    if (!traits->surface_moves || isinf(reach))
+        return reach;
+
+    /* The displacement shader has had its way with these. */
+    ReachQuery later = *query;
+    later.points = box_grow(query->points, reach);
+    if (displacement.shader)
+        later.u = later.v = later.s = later.t = (ValueRange){0};
+    return reach + shader_reach(&(Case){shading, material_shader(material, SHADER_SURFACE), &later});
+}
