@@ -17,11 +17,22 @@ static int stored_channel(const ImageSpec *spec, const LookupOptions *options, i
     return channel >= 0 && channel < spec->channels ? (int)channel : -1;
 }
 
+static WrapMode wrap_mode(const ImageSpec *spec, MapKind kind, const LookupOptions *options, int axis)
+{
+    if (kind != MAP_PLAIN)
+        return kind == MAP_LATLONG && axis == 0 ? WRAP_PERIODIC : WRAP_CLAMP;
+    WrapMode stated = options->wrap[axis] != WRAP_UNSTATED ? options->wrap[axis] : spec->map.wrap[axis];
+    return stated != WRAP_UNSTATED ? stated : WRAP_PERIODIC;
+}
+
 /* `sources` says which of the reading's sums each result is, or -1 for the fill. */
-static Reading plan_reading(Texels *texels, const LookupOptions *options, int sources[MOST_RESULTS])
+static Reading plan_reading(Texels *texels, MapKind kind, const LookupOptions *options, int sources[MOST_RESULTS])
 {
     const ImageSpec *spec = &texels->spec;
-    Reading reading = {texels, .face_size = {face_size(spec, 0, 0), face_size(spec, 1, 0)}};
+    Reading reading = {.texels = texels,
+                       .wrap = {wrap_mode(spec, kind, options, 0), wrap_mode(spec, kind, options, 1)},
+                       .face_size = {face_size(spec, 0, 0), face_size(spec, 1, 0)},
+                       .anisotropy = kind == MAP_PLAIN ? TEXTURE_ANISOTROPY : ENVIRONMENT_ANISOTROPY};
     for (int result = 0; result < options->channel_count; result++) {
         int channel = stored_channel(spec, options, result);
         if (channel >= 0 && (reading.count == 0 || reading.channels[reading.count - 1] != channel))
@@ -32,38 +43,16 @@ static Reading plan_reading(Texels *texels, const LookupOptions *options, int so
     return reading;
 }
 
-SIMD_INLINE void store_results(const Reading *reading, const LookupOptions *options, const int *sources,
-                               const Sums *sums, float *result, int stride)
+SIMD_INLINE void plain_footprint(const LookupPoints *points, const LookupOptions *options, int first,
+                                 Footprint *footprint)
 {
-    static const float units[] = {
-        [SAMPLE_UINT8] = 1.f / UINT8_MAX, [SAMPLE_UINT16] = 1.f / UINT16_MAX, [SAMPLE_FLOAT] = 1};
-    float unit = units[reading->texels->spec.type];
-    for (int c = 0; c < options->channel_count; c++, result += stride)
-        v_store(result, sources[c] < 0 ? v_splat(options->fill) : sums->channels[sources[c]] * unit);
-}
-
-void SIMD_NAME(lookup_texture)(Texels *texels, const LookupPoints *points, const LookupOptions *options, float *result,
-                               int stride)
-{
-    int sources[MOST_RESULTS], count = points->count;
-    Reading reading = plan_reading(texels, options, sources);
-    reading.anisotropy = TEXTURE_ANISOTROPY;
-    for (int axis = 0; axis < 2; axis++) {
-        WrapMode wrap = options->wrap[axis] != WRAP_UNSTATED ? options->wrap[axis] : texels->spec.map.wrap[axis];
-        reading.wrap[axis] = wrap != WRAP_UNSTATED ? wrap : WRAP_PERIODIC;
-    }
-    for (int first = 0; first < count; first += LANES) {
-        Extent extents[2];
 #pragma GCC unroll 2
-        for (int axis = 0; axis < 2; axis++)
-            extents[axis] = (Extent){.centre = load_plane(points->at[axis], first, count),
-                                     .across = load_plane(points->across[axis], first, count) * options->width[axis],
-                                     .down = load_plane(points->down[axis], first, count) * options->width[axis],
-                                     .blur = v_splat(options->blur[axis])};
-        Sums sums = {0};
-        add_footprint(&reading, extents, v_splat(1), &sums);
-        store_results(&reading, options, sources, &sums, result + first, stride);
-    }
+    for (int axis = 0; axis < 2; axis++)
+        set_extent(&footprint->extents[axis], load_plane(points->at[axis], first, points->count),
+                   load_plane(points->across[axis], first, points->count) * options->width[axis],
+                   load_plane(points->down[axis], first, points->count) * options->width[axis],
+                   v_splat(options->blur[axis]), v_splat(0));
+    footprint->weight = v_splat(1);
 }
 
 /* A direction and its footprint, scaled so that its largest component is 1 or -1. */
@@ -83,7 +72,7 @@ SIMD_INLINE Beam load_beam(const LookupPoints *directions, int first)
 }
 
 /* Blur is a fraction of the full circle, at every latitude. */
-SIMD_INLINE void add_latlong(const Reading *reading, const LookupOptions *options, const Beam *beam, Sums *sums)
+SIMD_INLINE void latlong_footprint(const LookupOptions *options, const Beam *beam, Footprint *footprint)
 {
     vvec3 at = beam->at;
     vfloat flat2 = at.x * at.x + at.y * at.y, flat = v_sqrt(flat2), length2 = flat2 + at.z * at.z;
@@ -94,13 +83,11 @@ SIMD_INLINE void add_latlong(const Reading *reading, const LookupOptions *option
     vfloat per_radius = 1 / v_max(flat, length * (1.f / ENVIRONMENT_ANISOTROPY));
     vvec3 east = v3_scale((vvec3){-sine, cosine, v_splat(0)}, per_radius * (options->width[0] / (2 * PI)));
     vvec3 south = v3_scale((vvec3){cosine * at.z, sine * at.z, -flat}, (options->width[1] / PI) / length2);
-    Extent extents[2] = {
-        {0.5f + v_atan2(at.y, at.x) * (1 / (2 * PI)), v3_dot(east, beam->across), v3_dot(east, beam->down),
-         .blur = options->blur[0] * length * per_radius},
-        {v_atan2(flat, at.z) * (1 / PI), v3_dot(south, beam->across), v3_dot(south, beam->down),
-         .blur = v_splat(2 * options->blur[1])},
-    };
-    add_footprint(reading, extents, v_splat(1), sums);
+    set_extent(&footprint->extents[0], 0.5f + v_atan2(at.y, at.x) * (1 / (2 * PI)), v3_dot(east, beam->across),
+               v3_dot(east, beam->down), options->blur[0] * length * per_radius, v_splat(0));
+    set_extent(&footprint->extents[1], v_atan2(flat, at.z) * (1 / PI), v3_dot(south, beam->across),
+               v3_dot(south, beam->down), v_splat(2 * options->blur[1]), v_splat(0));
+    footprint->weight = v_splat(1);
 }
 
 SIMD_INLINE vfloat component(vvec3 v, int axis)
@@ -116,8 +103,8 @@ SIMD_INLINE vvec3 on_face(vvec3 v, int axis, vfloat sign)
                        : (vvec3){sign * v.x, -v.y, sign * v.z};
 }
 
-SIMD_INLINE void add_cube_face(const Reading *reading, const LookupOptions *options, const Beam *beam, int axis,
-                               vfloat weight, Sums *sums)
+SIMD_INLINE void cube_footprint(const Reading *reading, const LookupOptions *options, const Beam *beam, int axis,
+                                vfloat weight, Footprint *footprint)
 {
     vmask is_negative = v_less(component(beam->at, axis), v_splat(0));
     vfloat sign = v_select(is_negative, v_splat(-1), v_splat(1));
@@ -125,49 +112,82 @@ SIMD_INLINE void add_cube_face(const Reading *reading, const LookupOptions *opti
     vvec3 down = on_face(beam->down, axis, sign);
     vfloat per_depth = 1 / v_max(at.z, v_splat(0.1f));
     float zoom = reading->texels->spec.map.face_cotangent / 2;
-    Extent extents[2];
+#pragma GCC unroll 2
     for (int i = 0; i < 2; i++) {
         vfloat place = component(at, i) * per_depth, scale = per_depth * (zoom * options->width[i]);
-        extents[i] = (Extent){0.5f + place * zoom, (component(across, i) - place * across.z) * scale,
-                              (component(down, i) - place * down.z) * scale, v_splat(options->blur[i] * 2 * PI * zoom),
-                              i == 0 ? v_splat_int(axis) : v_select_int(is_negative, v_splat_int(1), v_splat_int(0))};
+        set_extent(&footprint->extents[i], 0.5f + place * zoom, (component(across, i) - place * across.z) * scale,
+                   (component(down, i) - place * down.z) * scale, v_splat(options->blur[i] * 2 * PI * zoom),
+                   i == 0 ? v_splat((float)axis) : 0.5f - 0.5f * sign);
     }
-    add_footprint(reading, extents, weight, sums);
+    footprint->weight = weight;
 }
 
 /* Near an edge the faces are blended, over the width of the footprint, so that no seam shows on any level. */
-SIMD_INLINE void add_cube(const Reading *reading, const LookupOptions *options, const Beam *beam, Sums *sums)
+SIMD_INLINE vfloat cube_face_share(const Reading *reading, const LookupOptions *options, const Beam *beam, int axis)
 {
     vfloat footprint = v_sqrt(v3_dot(beam->across, beam->across) + v3_dot(beam->down, beam->down));
-    vfloat margin = v_clamp(footprint * options->width[0] +
-                                (2 * PI * float_max(options->blur[0], 0) + 1 / (float)reading->face_size[0]),
-                            1e-5f, 0.9f);
-    vfloat shares[3], total = v_splat(0);
-    for (int axis = 0; axis < 3; axis++) {
-        shares[axis] = v_clamp(1 + (v_abs(component(beam->at, axis)) - 1) / margin, 0, 1);
-        total += shares[axis];
+    float least = 2 * PI * float_max(options->blur[0], 0) + 1 / (float)reading->face_size[0];
+    vfloat per_margin = 1 / v_clamp(footprint * options->width[0] + least, 1e-5f, 0.9f), shares[3];
+    for (int i = 0; i < 3; i++)
+        shares[i] = v_clamp(1 + (v_abs(component(beam->at, i)) - 1) * per_margin, 0, 1);
+    return shares[axis] / (shares[0] + shares[1] + shares[2]);
+}
+
+/* A cube is read once for each axis. */
+SIMD_INLINE void find_footprint(const Reading *reading, MapKind kind, const LookupPoints *points,
+                                const LookupOptions *options, int first, int axis, Footprint *footprint)
+{
+    if (kind == MAP_PLAIN) {
+        plain_footprint(points, options, first, footprint);
+        return;
     }
-    for (int axis = 0; axis < 3; axis++)
-        if (v_any(v_less(v_splat(0), shares[axis])))
-            add_cube_face(reading, options, beam, axis, shares[axis] / total, sums);
+    Beam beam = load_beam(points, first);
+    if (kind == MAP_LATLONG)
+        latlong_footprint(options, &beam, footprint);
+    else
+        cube_footprint(reading, options, &beam, axis, cube_face_share(reading, options, &beam, axis), footprint);
+}
+
+SIMD_INLINE void look_up(Texels *texels, MapKind kind, const LookupPoints *points, const LookupOptions *options,
+                         float *result, int stride)
+{
+    static const float units[] = {
+        [SAMPLE_UINT8] = 1.f / UINT8_MAX, [SAMPLE_UINT16] = 1.f / UINT16_MAX, [SAMPLE_FLOAT] = 1};
+    int sources[MOST_RESULTS];
+    Reading reading = plan_reading(texels, kind, options, sources);
+    for (int first = 0; first < points->count; first += BATCH_VECTORS * LANES) {
+        int count = MIN(BATCH_VECTORS, (points->count - first + LANES - 1) / LANES);
+        Footprint footprints[BATCH_VECTORS];
+        Sums sums[BATCH_VECTORS];
+        for (int axis = 0; axis < (kind == MAP_CUBE ? 3 : 1); axis++) {
+            for (int i = 0; i < count; i++) {
+                find_footprint(&reading, kind, points, options, first + i * LANES, axis, &footprints[i]);
+#pragma GCC unroll 4
+                for (int c = 0; c < MOST_RESULTS; c++)
+                    sums[i].channels[c] = axis == 0 ? v_splat(0) : sums[i].channels[c];
+            }
+            add_footprints(&reading, footprints, count, sums);
+        }
+        for (int c = 0; c < options->channel_count; c++) {
+            float *to = result + (ptrdiff_t)c * stride + first;
+            for (int i = 0; i < count; i++, to += LANES)
+                v_store(to, sources[c] < 0 ? v_splat(options->fill)
+                                           : sums[i].channels[sources[c]] * units[texels->spec.type]);
+        }
+    }
+}
+
+void SIMD_NAME(lookup_texture)(Texels *texels, const LookupPoints *points, const LookupOptions *options, float *result,
+                               int stride)
+{
+    look_up(texels, MAP_PLAIN, points, options, result, stride);
 }
 
 void SIMD_NAME(lookup_environment)(Texels *texels, const LookupPoints *points, const LookupOptions *options,
                                    float *result, int stride)
 {
-    int sources[MOST_RESULTS];
-    bool is_cube = texels->spec.map.kind == MAP_CUBE;
-    Reading reading = plan_reading(texels, options, sources);
-    reading.anisotropy = ENVIRONMENT_ANISOTROPY;
-    reading.wrap[0] = is_cube ? WRAP_CLAMP : WRAP_PERIODIC;
-    reading.wrap[1] = WRAP_CLAMP;
-    for (int first = 0; first < points->count; first += LANES) {
-        Beam beam = load_beam(points, first);
-        Sums sums = {0};
-        if (is_cube)
-            add_cube(&reading, options, &beam, &sums);
-        else
-            add_latlong(&reading, options, &beam, &sums);
-        store_results(&reading, options, sources, &sums, result + first, stride);
-    }
+    if (texels->spec.map.kind == MAP_CUBE)
+        look_up(texels, MAP_CUBE, points, options, result, stride);
+    else
+        look_up(texels, MAP_LATLONG, points, options, result, stride);
 }

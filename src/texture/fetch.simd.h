@@ -10,17 +10,14 @@ SIMD_INLINE vint column_offset(vint x)
     return (x & -TILE_SIZE) << TILE_SHIFT | (x & (TILE_SIZE - 1));
 }
 
-SIMD_INLINE vint row_offset(vint y, vint level_width)
+SIMD_INLINE vint row_pitch(vint level_width)
 {
-    return (y & -TILE_SIZE) * ((level_width + TILE_SIZE - 1) & -TILE_SIZE) | (y & (TILE_SIZE - 1)) << TILE_SHIFT;
+    return (level_width + TILE_SIZE - 1) & -TILE_SIZE;
 }
 
-static __attribute__((noinline, cold, unused)) vint fault_lanes(Texels *texels, int plane, vint index, vint words)
+SIMD_INLINE vint row_offset(vint y, vint pitch)
 {
-    for (int lane = 0; lane < LANES; lane++)
-        if (words[lane] == 0)
-            words[lane] = (int32_t)texels_fault(texels, plane, index[lane]);
-    return words;
+    return (y & -TILE_SIZE) * pitch | (y & (TILE_SIZE - 1)) << TILE_SHIFT;
 }
 
 /* The race with threads that load and drop tiles is by design: see texels.h. */
@@ -33,12 +30,33 @@ SIMD_INLINE vint read_words(const uint32_t *words, vint index)
     return (vint)v_gather((const float *)words, index);
 }
 
-SIMD_INLINE vint fetch_words(Texels *texels, int plane, vint index)
+/* The two by two texels around a place: [row][column]. */
+typedef struct Square {
+    vint of[2][2];
+} Square;
+
+static __attribute__((noinline, cold, unused)) vint fetch_slowly(Texels *texels, int plane, vint index)
 {
-    vint words = read_words(texels_plane(texels, plane), index);
-    if (G_UNLIKELY(v_any(v_equal_int(words, v_splat_int(0)))))
-        words = fault_lanes(texels, plane, index, words);
-    return words ^ (int32_t)TEXEL_PATTERN;
+    vint words = {0};
+    for (int lane = 0; lane < LANES; lane++)
+        words[lane] = (int32_t)texels_word(texels, plane, index[lane]);
+    return words;
+}
+
+SIMD_INLINE void fetch_square(Texels *texels, int plane, const vint rows[2], const vint columns[2], Square *words)
+{
+    vmask missing = {0};
+#pragma GCC unroll 4
+    for (int corner = 0; corner < 4; corner++) {
+        vint stored = read_words(texels_plane(texels, plane), rows[corner / 2] + columns[corner % 2]);
+        missing |= v_equal_int(stored, v_splat_int(0));
+        words->of[corner / 2][corner % 2] = stored ^ (int32_t)TEXEL_PATTERN;
+    }
+    if (G_LIKELY(!v_any(missing)))
+        return;
+#pragma GCC unroll 4
+    for (int corner = 0; corner < 4; corner++)
+        words->of[corner / 2][corner % 2] = fetch_slowly(texels, plane, rows[corner / 2] + columns[corner % 2]);
 }
 
 /* Lanes past the last point repeat the first, so that they load no other tile. NaN becomes 0, and infinity finite. */

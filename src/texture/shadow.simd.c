@@ -65,7 +65,7 @@ SIMD_INLINE Range range_of(vfloat centre, vfloat width, vfloat slope, int size, 
     range.high = range.centre + width * 0.5f;
     range.cell = -v_floor(width * (-1 / most_cells));
     range.first = v_floor(range.low / range.cell) * range.cell;
-    range.cells = (int)ceilf(v_largest((range.high - range.first) / range.cell) + 1e-4f);
+    range.cells = (int)v_largest((range.high - range.first) / range.cell + 1.0001f);
     return range;
 }
 
@@ -84,23 +84,28 @@ SIMD_INLINE Cell cell_at(const Range *range, int index)
                   v_truncate(texel), (texel + 0.5f - range->centre) * range->slope};
 }
 
+/* Cells are read two by two, which is all that a sharp shadow needs. */
 SIMD_INLINE vfloat shadowed_share(Texels *texels, const Range *x, const Range *y, vfloat depth)
 {
     vfloat total = v_splat(0), shadowed = total, zero = total;
-    for (int j = 0; j < y->cells; j++) {
-        Cell row = cell_at(y, j);
-        vint row_start = row_offset(row.texel, v_splat_int(texels->spec.width));
-        vfloat row_total = zero, row_shadowed = zero;
-        for (int i = 0; i < x->cells; i++) {
-            Cell column = cell_at(x, i);
-            vfloat nearest = (vfloat)fetch_words(texels, 0, row_start + column_offset(column.texel));
-            /* Where the surface falls away it may curve back, so its slope only ever counts towards the light. */
-            vmask is_hidden = v_less(nearest, depth + v_min(row.rise + column.rise, zero));
-            row_shadowed += v_select(is_hidden, column.weight_inside, zero);
-            row_total += column.weight;
+    vint pitch = row_pitch(v_splat_int(texels->spec.width));
+    for (int j = 0; j < y->cells; j += 2) {
+        Cell rows[2] = {cell_at(y, j), cell_at(y, j + 1)};
+        for (int i = 0; i < x->cells; i += 2) {
+            Cell columns[2] = {cell_at(x, i), cell_at(x, i + 1)};
+            Square nearest;
+            fetch_square(texels, 0, (vint[]){row_offset(rows[0].texel, pitch), row_offset(rows[1].texel, pitch)},
+                         (vint[]){column_offset(columns[0].texel), column_offset(columns[1].texel)}, &nearest);
+#pragma GCC unroll 4
+            for (int corner = 0; corner < 4; corner++) {
+                const Cell *row = &rows[corner / 2], *column = &columns[corner % 2];
+                /* Where the surface falls away it may curve back, so its slope only counts towards the light. */
+                vmask is_hidden =
+                    v_less((vfloat)nearest.of[corner / 2][corner % 2], depth + v_min(row->rise + column->rise, zero));
+                shadowed += v_select(is_hidden, column->weight_inside, zero) * row->weight_inside;
+                total += column->weight * row->weight;
+            }
         }
-        shadowed += row_shadowed * row.weight_inside;
-        total += row_total * row.weight;
     }
     return shadowed / total;
 }

@@ -162,7 +162,7 @@ static void bring_in(Tile tile)
     g_cond_broadcast(&cache->tile_loaded);
 }
 
-uint32_t texels_fault(Texels *texels, int plane, int32_t index)
+static uint32_t fault(Texels *texels, int plane, int32_t index)
 {
     TileCache *cache = texels->cache;
     Tile tile = {texels, index / TILE_TEXELS};
@@ -174,6 +174,12 @@ uint32_t texels_fault(Texels *texels, int plane, int32_t index)
     uint32_t word = texels_plane(texels, plane)[index];
     g_mutex_unlock(&cache->lock);
     return word;
+}
+
+uint32_t texels_word(Texels *texels, int plane, int32_t index)
+{
+    uint32_t stored = __atomic_load_n(texels_plane(texels, plane) + index, __ATOMIC_RELAXED);
+    return (stored ? stored : fault(texels, plane, index)) ^ TEXEL_PATTERN;
 }
 
 bool texels_keep_whole(Texels *texels, const Pyramid *pyramid)
@@ -238,8 +244,7 @@ static void read_row(Texels *texels, int level, int y, void *row)
     for (int x = 0, i = 0; x < width; x++) {
         int32_t index = start + x / TILE_SIZE * TILE_TEXELS + x % TILE_SIZE;
         for (int c = 0; c < spec->channels; c++, i++) {
-            uint32_t word = __atomic_load_n(texels_plane(texels, c / per_word) + index, __ATOMIC_RELAXED);
-            word = (word ? word : texels_fault(texels, c / per_word, index)) ^ TEXEL_PATTERN;
+            uint32_t word = texels_word(texels, c / per_word, index);
             if (spec->type == SAMPLE_FLOAT)
                 memcpy((float *)row + i, &word, sizeof word);
             else if (spec->type == SAMPLE_UINT16)

@@ -4,7 +4,7 @@
  * Every tile of every level has a fixed place in one range of addresses, which takes memory only where a tile is
  * loaded. Elsewhere it reads as zero. Texels are stored XORed with a rare pattern, so a look-up that reads a word
  * other than zero has the true texel, even while another thread is loading or dropping that tile. On zero it calls
- * texels_fault.
+ * texels_word.
  */
 #pragma once
 
@@ -58,8 +58,8 @@ bool texels_reserve(Texels *texels, GError **error);
 /* Stores every tile for good. False if that would give such textures more than half of the cache. */
 bool texels_keep_whole(Texels *texels, const Pyramid *pyramid);
 
-/* Returns the stored word, after loading its tile if need be. */
-uint32_t texels_fault(Texels *texels, int plane, int32_t index);
+/* The true word, after loading its tile if need be. */
+uint32_t texels_word(Texels *texels, int plane, int32_t index);
 
 Image *texels_read_level(Texels *texels, int level);
 void texels_find_range(Texels *texels, float *low, float *high);
