@@ -19,7 +19,7 @@ typedef struct MapTags {
     MapKind kind;
     WrapMode wrap[2];
     float face_cotangent; /* of half a cube face's field of view */
-    bool has_camera;
+    bool has_camera;      /* only depths, as one channel of floats, have one */
     Matrix world_to_camera, world_to_screen;
 } MapTags;
 

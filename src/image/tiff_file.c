@@ -106,6 +106,24 @@ static bool get_matrix(TIFF *tiff, uint32_t tag, Matrix *matrix)
     return true;
 }
 
+static bool tag_starts_with(TIFF *tiff, uint32_t tag, const char *prefix)
+{
+    const char *text = NULL;
+    return TIFFGetField(tiff, tag, &text) && g_str_has_prefix(text, prefix);
+}
+
+static bool get_camera(TIFF *tiff, MapTags *map)
+{
+    if (!get_matrix(tiff, TIFFTAG_PIXAR_MATRIX_WORLDTOCAMERA, &map->world_to_camera) ||
+        !get_matrix(tiff, TIFFTAG_PIXAR_MATRIX_WORLDTOSCREEN, &map->world_to_screen))
+        return false;
+    /* Pixie's screen runs from 0 to 1, and from the top down. */
+    static const Matrix from_pixie = {{{2, 0, 0, 0}, {0, -2, 0, 0}, {0, 0, 1, 0}, {-1, 1, 0, 1}}};
+    if (tag_starts_with(tiff, TIFFTAG_SOFTWARE, "Pixie") || tag_starts_with(tiff, TIFFTAG_PIXAR_TEXTUREFORMAT, "Pixie"))
+        map->world_to_screen = matrix_multiply(&map->world_to_screen, &from_pixie);
+    return true;
+}
+
 static MapTags get_map_tags(TIFF *tiff)
 {
     MapTags map = {0};
@@ -121,9 +139,12 @@ static MapTags get_map_tags(TIFF *tiff)
     }
     if (!TIFFGetField(tiff, TIFFTAG_PIXAR_FOVCOT, &map.face_cotangent) || !(map.face_cotangent > 0))
         map.face_cotangent = 1;
-    map.has_camera = get_matrix(tiff, TIFFTAG_PIXAR_MATRIX_WORLDTOCAMERA, &map.world_to_camera) &&
-                     get_matrix(tiff, TIFFTAG_PIXAR_MATRIX_WORLDTOSCREEN, &map.world_to_screen);
     return map;
+}
+
+bool tiff_is_pixie_cube(TIFF *tiff)
+{
+    return tag_starts_with(tiff, TIFFTAG_PIXAR_TEXTUREFORMAT, kind_names[MAP_CUBE].pixie);
 }
 
 /* Positions are in the units of the resolution. */
@@ -150,6 +171,7 @@ void tiff_get_tags(TIFF *tiff, ImageSpec *spec)
         spec->y_origin = get_position(tiff, TIFFTAG_YPOSITION, y_resolution);
     }
     spec->map = get_map_tags(tiff);
+    spec->map.has_camera = spec->channels == 1 && spec->type == SAMPLE_FLOAT && get_camera(tiff, &spec->map);
 }
 
 static void set_map_tags(TIFF *tiff, const MapTags *map)

@@ -23,6 +23,8 @@ bool tiff_file_fail(TiffFile *file, GError **error);
 void tiff_get_tags(TIFF *tiff, ImageSpec *spec);
 void tiff_set_tags(TIFF *tiff, const ImageSpec *spec);
 
+bool tiff_is_pixie_cube(TIFF *tiff);
+
 /* True, with the tile's size, if TIFFReadEncodedTile gives the current directory's samples just as `spec` says. */
 bool tiff_has_plain_tiles(TiffFile *file, ImageSpec *spec, int tile_size[2]);
 

@@ -256,12 +256,6 @@ static Image *read_directory(TiffFile *file, GError **error)
     return is_padded(&image->spec) ? trim_padding(image, error) : g_steal_pointer(&image);
 }
 
-static bool is_pixie_cube(TIFF *tiff)
-{
-    const char *format = NULL;
-    return TIFFGetField(tiff, TIFFTAG_PIXAR_TEXTUREFORMAT, &format) && g_str_equal(format, "Pixie Environment (cubic)");
-}
-
 /* Pixie stores the faces one after another, each with its own levels. */
 static Image *read_pixie_cube(TiffFile *file, GError **error)
 {
@@ -282,7 +276,7 @@ Image *tiff_read(int fd, GError **error)
     g_autoptr(TiffFile) file = tiff_file_new(fd, "r", error);
     if (!file)
         return NULL;
-    return is_pixie_cube(file->tiff) ? read_pixie_cube(file, error) : read_directory(file, error);
+    return tiff_is_pixie_cube(file->tiff) ? read_pixie_cube(file, error) : read_directory(file, error);
 }
 
 bool tiff_has_plain_tiles(TiffFile *file, ImageSpec *spec, int tile_size[2])
@@ -294,5 +288,5 @@ bool tiff_has_plain_tiles(TiffFile *file, ImageSpec *spec, int tile_size[2])
     tile_size[0] = (int)layout.block_width;
     tile_size[1] = (int)layout.block_height;
     return is_plain(&layout) && layout.orientation == ORIENTATION_TOPLEFT && !is_padded(spec) &&
-           !is_pixie_cube(file->tiff);
+           !tiff_is_pixie_cube(file->tiff);
 }

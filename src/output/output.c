@@ -78,7 +78,7 @@ static ImageSpec file_spec(const Frame *frame, const Display *display, SampleTyp
         spec.whole_width = camera->width;
         spec.whole_height = camera->height;
     }
-    if (channels == 1 && display->channels[0].source == CHANNEL_DEPTH)
+    if (channels == 1 && type == SAMPLE_FLOAT && display->channels[0].source == CHANNEL_DEPTH)
         spec.map = (MapTags){.kind = display->format == DISPLAY_SHADOW ? MAP_SHADOW : MAP_PLAIN,
                              .has_camera = true,
                              .world_to_camera = camera->world_to_camera,

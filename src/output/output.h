@@ -8,8 +8,8 @@ typedef struct Output Output;
 /* Starts a file beside each display's own. NULL, after reporting why, if one cannot be written. */
 Output *output_open(const Frame *frame, Diagnostics *diagnostics);
 
-/* Fits ReyesOptions.deliver. Tiles of any size may come in any order, from several threads at once. */
-void output_deliver(const PixelTile *tile, void *output);
+/* Fits ReyesOptions.deliver, with the Output as `data`. Tiles may come in any size and order, on many threads. */
+void output_deliver(const PixelTile *tile, void *data);
 
 /* True once a write has failed, so that the rest of the frame need not be rendered. */
 bool output_has_failed(const Output *output);

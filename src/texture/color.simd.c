@@ -51,24 +51,27 @@ SIMD_INLINE void plain_footprint(const LookupPoints *points, const LookupOptions
         set_extent(&footprint->extents[axis], load_plane(points->at[axis], first, points->count),
                    load_plane(points->across[axis], first, points->count) * options->width[axis],
                    load_plane(points->down[axis], first, points->count) * options->width[axis],
-                   v_splat(options->blur[axis]), v_splat(0));
+                   load_blur(points, options, axis, first), v_splat(0));
     footprint->weight = v_splat(1);
 }
 
 /* A direction and its footprint, scaled so that its largest component is 1 or -1. */
 typedef struct Beam {
     vvec3 at, across, down;
+    vfloat blur[2];
 } Beam;
 
-SIMD_INLINE Beam load_beam(const LookupPoints *directions, int first)
+SIMD_INLINE Beam load_beam(const LookupPoints *directions, const LookupOptions *options, int first)
 {
     vvec3 at = load_planes(directions->at, first, directions->count);
     vfloat largest = v_max(v_max(v_abs(at.x), v_abs(at.y)), v_abs(at.z));
     vmask is_zero = v_less(largest, v_splat(1e-18f));
     at.x = v_select(is_zero, v_splat(1), at.x);
     vfloat scale = 1 / v_select(is_zero, v_splat(1), largest);
-    return (Beam){v3_scale(at, scale), v3_scale(load_planes(directions->across, first, directions->count), scale),
-                  v3_scale(load_planes(directions->down, first, directions->count), scale)};
+    return (Beam){v3_scale(at, scale),
+                  v3_scale(load_planes(directions->across, first, directions->count), scale),
+                  v3_scale(load_planes(directions->down, first, directions->count), scale),
+                  {load_blur(directions, options, 0, first), load_blur(directions, options, 1, first)}};
 }
 
 /* Blur is a fraction of the full circle, at every latitude. */
@@ -84,9 +87,9 @@ SIMD_INLINE void latlong_footprint(const LookupOptions *options, const Beam *bea
     vvec3 east = v3_scale((vvec3){-sine, cosine, v_splat(0)}, per_radius * (options->width[0] / (2 * PI)));
     vvec3 south = v3_scale((vvec3){cosine * at.z, sine * at.z, -flat}, (options->width[1] / PI) / length2);
     set_extent(&footprint->extents[0], 0.5f + v_atan2(at.y, at.x) * (1 / (2 * PI)), v3_dot(east, beam->across),
-               v3_dot(east, beam->down), options->blur[0] * length * per_radius, v_splat(0));
+               v3_dot(east, beam->down), beam->blur[0] * length * per_radius, v_splat(0));
     set_extent(&footprint->extents[1], v_atan2(flat, at.z) * (1 / PI), v3_dot(south, beam->across),
-               v3_dot(south, beam->down), v_splat(2 * options->blur[1]), v_splat(0));
+               v3_dot(south, beam->down), 2 * beam->blur[1], v_splat(0));
     footprint->weight = v_splat(1);
 }
 
@@ -116,7 +119,7 @@ SIMD_INLINE void cube_footprint(const Reading *reading, const LookupOptions *opt
     for (int i = 0; i < 2; i++) {
         vfloat place = component(at, i) * per_depth, scale = per_depth * (zoom * options->width[i]);
         set_extent(&footprint->extents[i], 0.5f + place * zoom, (component(across, i) - place * across.z) * scale,
-                   (component(down, i) - place * down.z) * scale, v_splat(options->blur[i] * 2 * PI * zoom),
+                   (component(down, i) - place * down.z) * scale, beam->blur[i] * (2 * PI * zoom),
                    i == 0 ? v_splat((float)axis) : 0.5f - 0.5f * sign);
     }
     footprint->weight = weight;
@@ -126,7 +129,7 @@ SIMD_INLINE void cube_footprint(const Reading *reading, const LookupOptions *opt
 SIMD_INLINE vfloat cube_face_share(const Reading *reading, const LookupOptions *options, const Beam *beam, int axis)
 {
     vfloat footprint = v_sqrt(v3_dot(beam->across, beam->across) + v3_dot(beam->down, beam->down));
-    float least = 2 * PI * float_max(options->blur[0], 0) + 1 / (float)reading->face_size[0];
+    vfloat least = 2 * PI * v_max(beam->blur[0], v_splat(0)) + 1 / (float)reading->face_size[0];
     vfloat per_margin = 1 / v_clamp(footprint * options->width[0] + least, 1e-5f, 0.9f), shares[3];
     for (int i = 0; i < 3; i++)
         shares[i] = v_clamp(1 + (v_abs(component(beam->at, i)) - 1) * per_margin, 0, 1);
@@ -141,7 +144,7 @@ SIMD_INLINE void find_footprint(const Reading *reading, MapKind kind, const Look
         plain_footprint(points, options, first, footprint);
         return;
     }
-    Beam beam = load_beam(points, first);
+    Beam beam = load_beam(points, options, first);
     if (kind == MAP_LATLONG)
         latlong_footprint(options, &beam, footprint);
     else

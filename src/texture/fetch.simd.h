@@ -69,6 +69,11 @@ SIMD_INLINE vfloat load_plane(const float *plane, int first, int count)
     return v_select(v_equal(values, values), v_clamp(values, -largest, largest), v_splat(0));
 }
 
+SIMD_INLINE vfloat load_blur(const LookupPoints *points, const LookupOptions *options, int axis, int first)
+{
+    return points->blur[axis] ? load_plane(points->blur[axis], first, points->count) : v_splat(options->blur[axis]);
+}
+
 SIMD_INLINE vvec3 load_planes(const float *const planes[3], int first, int count)
 {
     return (vvec3){load_plane(planes[0], first, count), load_plane(planes[1], first, count),

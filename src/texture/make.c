@@ -60,7 +60,7 @@ bool make_shadow(const char *depth_file, const char *map, const MakeOptions *opt
     if (!image)
         return false;
     MapTags tags = image->spec.map;
-    if (!tags.has_camera || image->spec.channels != 1 || image->spec.type != SAMPLE_FLOAT)
+    if (!tags.has_camera)
         return image_fail(error, "\"%s\" is not a depth file; render one with Display \"NAME\" \"zfile\" \"z\"",
                           depth_file);
     tags.kind = MAP_SHADOW;

@@ -21,7 +21,7 @@ typedef struct Shrink {
 
 int pyramid_height(const ImageSpec *spec)
 {
-    if (spec->map.has_camera && spec->channels == 1)
+    if (spec->map.has_camera)
         return 1;
     return (int)g_bit_storage((gulong)MAX(face_size(spec, 0, 0), face_size(spec, 1, 0)));
 }

@@ -115,10 +115,9 @@ SIMD_INLINE vfloat limit_slope(vfloat slope, vfloat limit)
     return v_select(v_equal(slope, slope), v_min(v_max(slope, -limit), limit), v_splat(0));
 }
 
-SIMD_INLINE vfloat box_width(vfloat across, vfloat down, const LookupOptions *options, int axis, int size)
+SIMD_INLINE vfloat box_width(vfloat across, vfloat down, float scale, vfloat blur)
 {
-    float blur = options->blur[axis] * (float)size, width = options->width[axis];
-    return v_sqrt((across * across + down * down) * (width * width) + blur * blur);
+    return v_sqrt((across * across + down * down) * (scale * scale) + blur * blur);
 }
 
 void SIMD_NAME(lookup_shadow)(Texels *texels, const LookupPoints *points, const Matrix *points_to_world,
@@ -139,9 +138,11 @@ void SIMD_NAME(lookup_shadow)(Texels *texels, const LookupPoints *points, const 
 
         vvec3 normal = v3_cross(across, down);
         vfloat texel = v_abs(w) * projection.texel_per_w, limit = texel * STEEPEST_SLOPE, per_area = -1 / normal.z;
-        Range x = range_of(place.x, box_width(across.x, down.x, options, 0, spec->width),
+        vfloat x_blur = load_blur(points, options, 0, first) * (float)spec->width;
+        vfloat y_blur = load_blur(points, options, 1, first) * (float)spec->height;
+        Range x = range_of(place.x, box_width(across.x, down.x, options->width[0], x_blur),
                            limit_slope(normal.x * per_area, limit), spec->width, most_cells);
-        Range y = range_of(place.y, box_width(across.y, down.y, options, 1, spec->height),
+        Range y = range_of(place.y, box_width(across.y, down.y, options->width[1], y_blur),
                            limit_slope(normal.y * per_area, limit), spec->height, most_cells);
         vfloat bias = options->bias >= 0 ? v_splat(options->bias) : texel * DEFAULT_BIAS;
         v_store(result + first, v_select(is_ahead, shadowed_share(texels, &x, &y, place.z - bias), zero));

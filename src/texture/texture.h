@@ -56,6 +56,7 @@ typedef struct LookupPoints {
     int count;
     const float *at[3];
     const float *across[3], *down[3]; /* NULL means zero */
+    const float *blur[2];             /* NULL takes the options' */
 } LookupPoints;
 
 typedef struct LookupOptions {

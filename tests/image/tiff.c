@@ -124,6 +124,21 @@ static void test_layout(const void *data)
                 g_assert_cmpfloat_with_epsilon(sample_of(image, x, y, c), *expected, 1e-5);
 }
 
+/* The identity, as Pixie records it: the screen's corners (-1, 1) and (1, -1) lie at (0, 0) and (1, 1). */
+static void test_pixie_camera(void)
+{
+    g_autoptr(Scratch) scratch = scratch_new();
+    ImageSpec spec = {2, 2, 1, SAMPLE_FLOAT, .map = {.has_camera = true, matrix_identity()}};
+    spec.map.world_to_screen = (Matrix){{{0.5f, 0, 0, 0}, {0, -0.5f, 0, 0}, {0, 0, 1, 0}, {0.5f, 0.5f, 0, 1}}};
+    TIFF *tiff = TIFFOpen(paint_file(scratch, "a.z", spec, speckle), "r+");
+    TIFFSetField(tiff, TIFFTAG_SOFTWARE, "Pixie");
+    TIFFRewriteDirectory(tiff);
+    TIFFClose(tiff);
+    g_autoptr(Image) image = must_read(scratch_path(scratch, "a.z"));
+    for (int i = 0; i < 16; i++)
+        g_assert_cmpfloat(image->spec.map.world_to_screen.m[i / 4][i % 4], ==, i / 4 == i % 4);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -131,5 +146,6 @@ int main(int argc, char **argv)
         g_autofree char *name = g_strconcat("/tiff/", cases[i].name, NULL);
         g_test_add_data_func(name, &cases[i], test_layout);
     }
+    g_test_add_func("/tiff/pixie-camera", test_pixie_camera);
     return g_test_run();
 }

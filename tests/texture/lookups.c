@@ -13,6 +13,7 @@ typedef struct Bench {
     Texels texels;
     Kind kind;
     LookupOptions options;
+    const float *blurs; /* of each point; or NULL */
     GRand *random;
 } Bench;
 
@@ -29,7 +30,7 @@ enum { BATCH = 48 };
 static void set_up(Bench *bench, const void *isa)
 {
     *bench = (Bench){(Isa)GPOINTER_TO_INT(isa), scratch_new(), .cache.stats.limit = 64 << 20,
-                     .options = LOOKUP_DEFAULTS, g_rand_new_with_seed(1)};
+                     .options = LOOKUP_DEFAULTS, .random = g_rand_new_with_seed(1)};
 }
 
 static void tear_down(Bench *bench, G_GNUC_UNUSED const void *isa)
@@ -58,7 +59,7 @@ static void look_up_all(Bench *bench, const Point *points, int count, Result *re
 {
     float planes[3][3][BATCH], out[4][BATCH] = {0};
     memset(planes, 0xff, sizeof planes);
-    LookupPoints batch = {.count = count};
+    LookupPoints batch = {.count = count, .blur = {bench->blurs, bench->blurs}};
     for (int axis = 0; axis < 3; axis++) {
         batch.at[axis] = planes[0][axis];
         batch.across[axis] = planes[1][axis];
@@ -154,6 +155,16 @@ static void test_minified(Bench *bench, G_GNUC_UNUSED const void *isa)
     assert_near(VALUE(bench, {12.f / 240, 0.3f}, {64.f / 240, 0}), 1, 1e-5);
     bench->options.blur[0] = bench->options.blur[1] = 0.5f;
     assert_near(VALUE(bench, {12.f / 240, 0.3f}), 0.5, 0.03);
+}
+
+static void test_blur_of_each_point(Bench *bench, G_GNUC_UNUSED const void *isa)
+{
+    use_image(bench, TEXTURE, (ImageSpec){256, 256, .channels = 1}, stripes);
+    bench->blurs = (const float[BATCH]){0, 0.5f};
+    Result results[2];
+    look_up_all(bench, (Point[]){{.at = {12.f / 256}}, {.at = {12.f / 256}}}, 2, results);
+    assert_near(results[0].channels[0], 1, 1e-5);
+    assert_near(results[1].channels[0], 0.5, 0.03);
 }
 
 static float diagonal_stripes(int x, int y, G_GNUC_UNUSED int channel)
@@ -384,6 +395,7 @@ int main(int argc, char **argv)
                  {"wrap-modes", test_wrap_modes},
                  {"grey-and-fill", test_grey_and_fill},
                  {"minified", test_minified},
+                 {"blur-of-each-point", test_blur_of_each_point},
                  {"grazing", test_grazing},
                  {"srgb", test_srgb},
                  {"points-stand-alone", test_points_stand_alone},
