@@ -1,0 +1,16 @@
+/* The preprocessor's macros. */
+#pragma once
+
+#include "compiler/front/token.h"
+
+typedef struct Macros Macros;
+
+Macros *macros_new(Compilation *compilation);
+
+/* `line` is what follows "#define", and starts with a name. */
+void macros_define(Macros *macros, Tokens line);
+void macros_undefine(Macros *macros, const char *name);
+bool macros_has(const Macros *macros, const char *name);
+
+/* Appends to `output`. Tokens from a macro's body are located where the macro is used. */
+void macros_expand(Macros *macros, Tokens input, GArray *output);

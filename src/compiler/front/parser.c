@@ -1,0 +1,279 @@
+#include "compiler/front/parser.h"
+
+#include <math.h>
+
+typedef struct HiddenName {
+    const char *name;
+    int brace_depth;
+} HiddenName;
+
+Node *syntax_parse(Compilation *compilation, Tokens tokens, Language language)
+{
+    Parser parser = {
+        .compilation = compilation,
+        .language = language,
+        .tokens = tokens,
+        .words = compilation_table(compilation, NULL, NULL),
+        .type_names = compilation_table(compilation, NULL, NULL),
+        .hidden = compilation_array(compilation, sizeof(HiddenName)),
+    };
+    (language == LANGUAGE_SL ? shader_sl_parse : shader_c_parse)(&parser);
+    return parser.result;
+}
+
+void parser_learn_words(Parser *parser, const Word *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        g_hash_table_insert(parser->words, (void *)g_intern_static_string(words[i].text), (void *)&words[i]);
+}
+
+static Location location_of(const Parser *parser, Span span)
+{
+    return parser->tokens.at[MIN(span.first, parser->tokens.count)].where;
+}
+
+void parser_fail(Parser *parser, Span span, const char *cause)
+{
+    compilation_fail(parser->compilation, location_of(parser, span), "%s", cause);
+}
+
+static void follow_scopes(Parser *parser, const Token *token)
+{
+    parser->bracket_depth += token_is(token, "(") - token_is(token, ")");
+    parser->brace_depth += token_is(token, "{") - token_is(token, "}");
+    if (!token_is(token, "}") && !token_is(token, ";"))
+        return;
+    GArray *hidden = parser->hidden;
+    while (hidden->len && g_array_index(hidden, HiddenName, hidden->len - 1).brace_depth > parser->brace_depth)
+        g_array_set_size(hidden, hidden->len - 1);
+}
+
+const Token *parser_next(Parser *parser, Span *span)
+{
+    span->first = MIN(parser->position, parser->tokens.count);
+    const Token *token = &parser->tokens.at[span->first];
+    parser->position = span->first + 1;
+    while (token->kind == TOKEN_STRING && parser->tokens.at[parser->position].kind == TOKEN_STRING)
+        parser->position++;
+    span->end = parser->position;
+
+    if (token_is(token, "\""))
+        parser_fail(parser, *span, "this string is not closed on its line");
+    if (token->kind == TOKEN_STRAY)
+        compilation_fail(parser->compilation, token->where, "stray '%s' outside a string or comment", token->text);
+    if (token->kind == TOKEN_SYMBOL)
+        follow_scopes(parser, token);
+    return token;
+}
+
+bool parser_is_type_name(Parser *parser, const Token *token)
+{
+    if (!g_hash_table_contains(parser->type_names, token->text))
+        return false;
+    for (guint i = 0; i < parser->hidden->len; i++)
+        if (g_array_index(parser->hidden, HiddenName, i).name == token->text)
+            return false;
+
+    const Token *first = parser->tokens.at;
+    const Token *before = token > first ? token - 1 : token;
+    if (token_is(before, ".") || token_is(before, "->") || token_is(before, "struct") || token_is(before, "enum"))
+        return false;
+    if (before > first && token_is(before, "*") && !token_is(token + 1, "("))
+        before--;
+    if (before == token || !g_hash_table_contains(parser->type_names, before->text) || token_is(token, "int"))
+        return true;
+    HiddenName hidden = {token->text, parser->brace_depth + (parser->brace_depth == 0 && parser->bracket_depth > 0)};
+    g_array_append_val(parser->hidden, hidden);
+    return false;
+}
+
+static void read_number(Parser *parser, const Token *token, Node *node)
+{
+    const char *text = token->text;
+    char *suffix = NULL;
+    uint64_t whole = g_ascii_strtoull(text, &suffix, 0);
+    if (parser->language != LANGUAGE_SL && suffix[strspn(suffix, "uUlL")] == '\0') {
+        if (whole > UINT32_MAX)
+            compilation_fail(parser->compilation, token->where, "%s does not fit in 32 bits", text);
+        node->type = type_get(whole > INT32_MAX || strpbrk(suffix, "uU") ? TYPE_UNSIGNED : TYPE_INT);
+        node->constant.i = (int32_t)whole;
+        return;
+    }
+    node->type = type_get(TYPE_FLOAT);
+    node->constant.f = (float)g_ascii_strtod(text, &suffix);
+    if (*suffix && (suffix[1] || !strchr("fFlL", *suffix)))
+        compilation_fail(parser->compilation, token->where, "'%s' is not a number", text);
+    if (isinf(node->constant.f))
+        compilation_fail(parser->compilation, token->where, "%s is too large for a float", text);
+}
+
+/* An unknown escape keeps its backslash, which suits regular expressions and Windows paths. */
+static void append_unescaped(GString *text, const char *quoted)
+{
+    static const char letters[] = "ntr\"'\\";
+    static const char meanings[] = "\n\t\r\"'\\";
+    for (const char *c = quoted + 1; c[1]; c++) {
+        const char *letter = *c == '\\' ? strchr(letters, c[1]) : NULL;
+        const char *after_spaces = *c == '\\' ? c + 1 + strspn(c + 1, " \t") : "";
+        if (letter) {
+            g_string_append_c(text, meanings[letter - letters]);
+            c++;
+        } else if (*after_spaces == '\r' || *after_spaces == '\n') {
+            c = after_spaces + g_str_has_prefix(after_spaces, "\r\n");
+        } else {
+            g_string_append_c(text, *c);
+        }
+    }
+}
+
+Node *parser_leaf(Parser *parser, Span span)
+{
+    const Token *token = &parser->tokens.at[span.first];
+    if (token->kind == TOKEN_NAME)
+        return NODE(span, NODE_NAME, .name = token->text);
+
+    Node *node = NODE(span, NODE_LITERAL, .type = type_get(TYPE_STRING));
+    if (token->kind == TOKEN_NUMBER) {
+        read_number(parser, token, node);
+        return node;
+    }
+    GString *text = compilation_string(parser->compilation);
+    for (int i = span.first; i < span.end && text->len <= MAX_SOURCE_BYTES; i++)
+        append_unescaped(text, parser->tokens.at[i].text);
+    if (text->len > MAX_SOURCE_BYTES)
+        parser_fail(parser, span, "this string is too long");
+    node->constant.s = g_intern_string(text->str);
+    return node;
+}
+
+static bool is_among(const char *name, const char *const *names, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (strcmp(names[i], name) == 0)
+            return true;
+    return false;
+}
+
+/* Of the many tokens that would fit, these are the ones that people leave out. */
+static const char *likely_missing(const char *const *expected, int count)
+{
+    static const char *const likely[] = {"')'", "']'", "':'", "';'", "'}'"};
+    if (count == 1)
+        return expected[0];
+    if (is_among("number", expected, count) && !is_among("'}'", expected, count))
+        return "a value";
+    for (size_t i = 0; i < G_N_ELEMENTS(likely); i++)
+        if (is_among(likely[i], expected, count))
+            return likely[i];
+    return NULL;
+}
+
+void parser_reject(Parser *parser, const char *const *expected, int count)
+{
+    Compilation *compilation = parser->compilation;
+    const Token *token = &parser->tokens.at[parser->position - 1];
+    const Token *before = parser->position > 1 ? token - 1 : token;
+    const char *missing = likely_missing(expected, count);
+    if (token->kind == TOKEN_END)
+        compilation_fail(compilation, before->where, "the file ends too soon%s%s", missing ? ": expected " : "",
+                         missing ? missing : "");
+
+    bool before_starts_statement = before == parser->tokens.at || strchr(";{}(,", before[-1].text[0]) ||
+                                   g_hash_table_contains(parser->words, before[-1].text);
+    bool follows_unknown_word = before != token && before->kind == TOKEN_NAME && !token->starts_line &&
+                                !g_hash_table_contains(parser->words, before->text) && before_starts_statement;
+    if (follows_unknown_word && token->kind == TOKEN_NAME && !is_among("name", expected, count) &&
+        !is_among("';'", expected, count))
+        compilation_fail(compilation, before->where, "there is no type '%s'", before->text);
+    if (follows_unknown_word && token->kind == TOKEN_NAME &&
+        before[-(before != parser->tokens.at)].kind == TOKEN_SYMBOL)
+        compilation_fail(compilation, before->where, "there is no type '%s'", before->text);
+    if (!missing || (strcmp(missing, "'}'") == 0 && is_among("number", expected, count)))
+        compilation_fail(compilation, token->where, "unexpected '%s'", token->text);
+    if (token->starts_line && before != token)
+        compilation_fail(compilation, before->where, "expected %s after '%s'", missing, before->text);
+    compilation_fail(compilation, token->where, "expected %s before '%s'", missing, token->text);
+}
+
+Node *parser_node(Parser *parser, Span span, Node node)
+{
+    node.where = location_of(parser, span);
+    return arena_copy(parser->compilation->arena, &node, sizeof node);
+}
+
+void parser_note_change(Parser *parser, const Node *place)
+{
+    while (place->kind == NODE_INDEX || place->kind == NODE_MEMBER)
+        place = place->first;
+    if (place->kind == NODE_NAME && !(parser->changed && parser->changed->name == place->name))
+        parser->changed = NODE((Span){0}, NODE_NAME, .name = place->name, .next = parser->changed);
+}
+
+/* With no `value`, it is ++ or --. */
+Node *parser_assignment(Parser *parser, Span span, NodeKind kind, Operator operation, Node *place, Node *value)
+{
+    parser_note_change(parser, place);
+    value = value ? value : NODE(span, NODE_LITERAL, .type = type_get(TYPE_INT), .constant.i = 1);
+    return NODE(span, kind, .operation = operation, .first = place, .second = value);
+}
+
+Specifiers *parser_specifiers(Parser *parser, Specifiers specifiers)
+{
+    return arena_copy(parser->compilation->arena, &specifiers, sizeof specifiers);
+}
+
+static bool has_type(const Specifiers *specifiers)
+{
+    return specifiers->type || specifiers->type_name || specifiers->members;
+}
+
+Specifiers *parser_merge(Parser *parser, Span span, Specifiers *into, const Specifiers *more)
+{
+    bool is_unsigned_int = into->type == type_get(TYPE_UNSIGNED) && more->type == type_get(TYPE_INT);
+    if (has_type(more) && !is_unsigned_int) {
+        if (has_type(into))
+            parser_fail(parser, span, "a declaration has two types; is a ';' missing before this one?");
+        into->type = more->type;
+        into->type_name = more->type_name;
+        into->members = more->members;
+        into->enumerators = more->enumerators;
+    }
+    into->qualifiers |= more->qualifiers;
+    into->slider = more->slider ? more->slider : into->slider;
+    into->primitive = more->primitive ? more->primitive : into->primitive;
+    return into;
+}
+
+Node *parser_declaration(Parser *parser, Span span, const Specifiers *specifiers, Node *variables)
+{
+    for (Node *variable = variables; variable; variable = variable->next) {
+        variable->specifiers = specifiers;
+        if (specifiers->qualifiers & QUALIFIER_TYPEDEF)
+            g_hash_table_add(parser->type_names, (void *)variable->name);
+    }
+    return NODE(span, NODE_DECLARATION, .specifiers = specifiers, .first = variables);
+}
+
+Node *parser_initialise(Parser *parser, Node *variable, Node *value, Span value_span)
+{
+    variable->second = value;
+    variable->initialiser_text = tokens_slice(parser->tokens, value_span.first, value_span.end);
+    return variable;
+}
+
+Node *parser_function(Parser *parser, NodeKind kind, const Specifiers *specifiers, Node *name, Node *parameters,
+                      Node *body)
+{
+    *name = (Node){kind, name->where, parameters, body, parser->changed, .name = name->name, .specifiers = specifiers};
+    parser->changed = NULL;
+    return name;
+}
+
+List list_append(List list, Node *node)
+{
+    if (!node)
+        return list;
+    if (list.tail)
+        list.tail->next = node;
+    return (List){list.head ? list.head : node, node};
+}

@@ -1,0 +1,13 @@
+/* Parallel light with a shadow map. */
+#include "light.h"
+#include "shadow.h"
+
+param point from = in_space("shader", point(0, 0, 0));
+param point to = in_space("shader", point(0, 0, 1));
+param string shadowname = "";
+
+light shadowdistant(void)
+{
+    solar (to - from, 0)
+        Cl = intensity * lightcolor * unshadowed(shadowname);
+}

@@ -1,0 +1,11 @@
+/* A cone of light with a shadow map. */
+#include "shadow.h"
+#include "spot.h"
+
+param string shadowname = "";
+
+light shadowspot(void)
+{
+    illuminate (from, to - from, coneangle)
+        Cl = lightcolor * (beam_strength() * unshadowed(shadowname) / dot(L, L));
+}

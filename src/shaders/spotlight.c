@@ -1,0 +1,8 @@
+/* A cone of light. */
+#include "spot.h"
+
+light spotlight(void)
+{
+    illuminate (from, to - from, coneangle)
+        Cl = lightcolor * (beam_strength() / dot(L, L));
+}
