@@ -139,7 +139,8 @@ static Remembered *recall(const Case *c)
         slice = range_slice_new(c->shading->lasting, ir);
         g_hash_table_insert(cache->slices, (void *)ir, (void *)slice);
     }
-    ReachQuery anywhere = {.points = box_grow((Box){0}, INFINITY), .time = c->query->time};
+    ReachQuery anywhere = {.points = {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}},
+                           .time = c->query->time};
     *memory = (Remembered){
         .instance = c->bound.instance,
         .time = c->query->time,
