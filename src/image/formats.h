@@ -9,6 +9,9 @@ Image *exr_read(const char *path, GError **error);
 Image *stb_read(int fd, GError **error);
 Image *zfile_read(int fd, GError **error);
 
+/* In a chunk that the picture depends on. False for other formats. */
+bool png_has_wrong_checksum(const uint8_t *bytes, size_t size);
+
 typedef struct Encoding {
     ImageSpec spec;
     PendingFile *file;

@@ -1,4 +1,4 @@
-/* Writes PNG. libpng compresses on one thread, so the chunks are laid out here: a strip is one IDAT. */
+/* PNG's chunks. libpng compresses on one thread, so files are laid out here: a strip is one IDAT. */
 #include "image/deflate.h"
 #include "image/formats.h"
 
@@ -9,6 +9,31 @@ enum { FILTER_SUB = 1, UNIT_PIXEL = 0, UNIT_NONE = 0 };
 
 /* A packed strip is its own checksum, and then its blocks. */
 typedef uLong Checksum;
+
+static const char signature[] = "\x89PNG\r\n\x1a\n";
+
+static uint32_t number_at(const uint8_t *bytes)
+{
+    uint32_t number = 0;
+    memcpy(&number, bytes, sizeof number);
+    return GUINT32_FROM_BE(number);
+}
+
+bool png_has_wrong_checksum(const uint8_t *bytes, size_t size)
+{
+    const size_t word = sizeof(uint32_t); /* a chunk is its length, its type, the data and a checksum */
+    if (size < strlen(signature) || memcmp(bytes, signature, strlen(signature)) != 0)
+        return false;
+    for (size_t at = strlen(signature); at + 3 * word <= size; at += 3 * word + number_at(bytes + at)) {
+        const uint8_t *type = bytes + at + word;
+        size_t length = number_at(bytes + at);
+        if (length > size - at - 3 * word || memcmp(type, "IEND", word) == 0)
+            break;
+        if (g_ascii_isupper(type[0]) && crc32_z(0, type, word + length) != number_at(type + word + length))
+            return true;
+    }
+    return false;
+}
 
 static bool append_chunk(Encoding *encoding, const char *type, const void *data, size_t size, GError **error)
 {
@@ -52,7 +77,7 @@ static bool png_begin(Encoding *encoding, G_GNUC_UNUSED const WriteOptions *opti
 
     encoding->state = g_memdup2(&(Checksum){adler32(0, NULL, 0)}, sizeof(Checksum));
     uint8_t layout[5] = {(uint8_t)(8 * sample_size(spec->type)), color_types[spec->channels]};
-    return pending_file_append(encoding->file, "\x89PNG\r\n\x1a\n", 8, error) &&
+    return pending_file_append(encoding->file, signature, strlen(signature), error) &&
            append_pair(encoding, "IHDR", spec->width, spec->height, layout, sizeof layout, error) &&
            append_placement(encoding, error) && append_chunk(encoding, "IDAT", zlib_header, sizeof zlib_header, error);
 }

@@ -61,6 +61,16 @@ static void *decode(Source *source, ImageSpec *spec)
     return stbi_load_from_callbacks(&callbacks, rewound(source), &spec->width, &spec->height, &spec->channels, 0);
 }
 
+/* stb_image skips them, and would decode a spoiled file to a wrong picture. */
+static bool check_checksums(int fd, GError **error)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(fd, FALSE, error);
+    if (file &&
+        png_has_wrong_checksum((const uint8_t *)g_mapped_file_get_contents(file), g_mapped_file_get_length(file)))
+        return image_fail(error, "the image is damaged (a checksum is wrong)");
+    return file != NULL;
+}
+
 Image *stb_read(int fd, GError **error)
 {
     Source source = {.fd = fd, .size = lseek(fd, 0, SEEK_END)};
@@ -70,7 +80,7 @@ Image *stb_read(int fd, GError **error)
         return NULL;
     }
     image.spec.height = ABS(image.spec.height); /* a BMP stored from the top down */
-    if (!image_spec_check(&image.spec, error))
+    if (!image_spec_check(&image.spec, error) || !check_checksums(fd, error))
         return NULL;
 
     image.samples = decode(&source, &image.spec);

@@ -10,12 +10,18 @@ enum { LARGEST_FILE_TILE = 2 * TILE_SIZE };
 typedef struct FileLevel {
     toff_t directory;
     int tile_size[2];
-    GSList *idle_readers; /* a libtiff handle serves one thread, and is slow to move to another directory */
 } FileLevel;
+
+enum { MOST_IDLE_READERS = 128 };
+
+typedef struct IdleReader {
+    const FileLevel *level;
+    TiffFile *reader;
+} IdleReader;
 
 struct MapFile {
     int fd; /* stays open, so that a file that is replaced meanwhile does not mix with this one */
-    GMutex lock;
+    ReaderPool *pool;
     FileLevel levels[MOST_LEVELS];
 };
 
@@ -37,35 +43,55 @@ static bool find_levels(MapFile *file, TiffFile *reader, ImageSpec *top)
     return true;
 }
 
-MapFile *map_file_new(int fd, ImageSpec *spec)
+MapFile *map_file_new(int fd, ReaderPool *pool, ImageSpec *spec)
 {
     MapFile *file = g_new0(MapFile, 1);
     file->fd = fd;
-    g_mutex_init(&file->lock);
+    file->pool = pool;
     g_autoptr(TiffFile) reader = tiff_file_new(fd, "rO", NULL);
     if (!reader || !find_levels(file, reader, spec))
         g_clear_pointer(&file, map_file_free);
     return file;
 }
 
+static TiffFile *take_idle_reader(ReaderPool *pool, const FileLevel *level)
+{
+    g_mutex_lock(&pool->lock);
+    GList *link = pool->idle.head;
+    while (link && ((IdleReader *)link->data)->level != level)
+        link = link->next;
+    g_autofree IdleReader *idle = link ? link->data : NULL;
+    if (link)
+        g_queue_delete_link(&pool->idle, link);
+    g_mutex_unlock(&pool->lock);
+    return idle ? idle->reader : NULL;
+}
+
+static void leave_reader(ReaderPool *pool, const FileLevel *level, TiffFile *reader)
+{
+    g_mutex_lock(&pool->lock);
+    g_queue_push_head(&pool->idle, g_memdup2(&(IdleReader){level, reader}, sizeof(IdleReader)));
+    g_autofree IdleReader *oldest = pool->idle.length > MOST_IDLE_READERS ? g_queue_pop_tail(&pool->idle) : NULL;
+    g_mutex_unlock(&pool->lock);
+    if (oldest)
+        tiff_file_free(oldest->reader);
+}
+
 void map_file_free(MapFile *file)
 {
-    for (int level = 0; level < MOST_LEVELS; level++)
-        g_slist_free_full(file->levels[level].idle_readers, (GDestroyNotify)tiff_file_free);
-    g_mutex_clear(&file->lock);
+    for (const FileLevel *level = file->levels; level < file->levels + MOST_LEVELS; level++)
+        for (TiffFile *reader = take_idle_reader(file->pool, level); reader;
+             reader = take_idle_reader(file->pool, level))
+            tiff_file_free(reader);
     close(file->fd);
     g_free(file);
 }
 
-static TiffFile *take_reader(MapFile *file, FileLevel *level, GError **error)
+static TiffFile *take_reader(MapFile *file, const FileLevel *level, GError **error)
 {
-    g_mutex_lock(&file->lock);
-    TiffFile *reader = level->idle_readers ? level->idle_readers->data : NULL;
-    level->idle_readers = g_slist_remove(level->idle_readers, reader);
-    g_mutex_unlock(&file->lock);
+    TiffFile *reader = take_idle_reader(file->pool, level);
     if (reader)
         return reader;
-
     reader = tiff_file_new(file->fd, "rO", error); /* O loads the table of tiles as it is needed */
     if (reader && !TIFFSetSubDirectory(reader->tiff, level->directory)) {
         tiff_file_fail(reader, error);
@@ -101,9 +127,7 @@ bool map_file_read(MapFile *file, int level, int x, int y, Image *region, GError
         return false;
     if (!read_tiles(reader->tiff, stored, x, y, region))
         return tiff_file_fail(reader, error);
-    g_mutex_lock(&file->lock);
-    stored->idle_readers = g_slist_prepend(stored->idle_readers, g_steal_pointer(&reader));
-    g_mutex_unlock(&file->lock);
+    leave_reader(file->pool, stored, g_steal_pointer(&reader));
     return true;
 }
 

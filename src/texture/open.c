@@ -13,7 +13,7 @@ static bool spill_to_file(Texels *texels, const Pyramid *pyramid, GError **error
         return false;
     g_unlink(path);
     if (map_file_write(fd, pyramid, 1, error))
-        texels->file = map_file_new(fd, &(ImageSpec){0});
+        texels->file = map_file_new(fd, &texels->cache->readers, &(ImageSpec){0});
     else
         close(fd);
     if (!texels->file && !*error)
@@ -62,7 +62,7 @@ bool texels_open(Texels *texels, TileCache *cache, const char *path, TexelEncodi
 {
     *texels = (Texels){.cache = cache};
     int fd = encoding == TEXELS_AS_STORED ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
-    texels->file = fd >= 0 ? map_file_new(fd, &texels->spec) : NULL;
+    texels->file = fd >= 0 ? map_file_new(fd, &texels->cache->readers, &texels->spec) : NULL;
     Image *image = texels->file ? NULL : image_read(path, error);
     if (!texels->file && !image)
         return false;

@@ -75,6 +75,7 @@ TextureStore *texture_store_new(size_t limit)
     TextureStore *store = g_new0(TextureStore, 1);
     g_mutex_init(&store->lock);
     g_mutex_init(&store->cache.lock);
+    g_mutex_init(&store->cache.readers.lock);
     g_cond_init(&store->cache.tile_loaded);
     store->newest = texture_table_new();
     texture_store_set_limit(store, limit);
@@ -94,6 +95,7 @@ void texture_store_free(TextureStore *store)
         return;
     g_queue_clear_full(&store->cache.tiles, g_free); /* or each texture would search it for its own */
     g_hash_table_unref(store->newest);
+    g_mutex_clear(&store->cache.readers.lock);
     g_cond_clear(&store->cache.tile_loaded);
     g_mutex_clear(&store->cache.lock);
     g_mutex_clear(&store->lock);

@@ -21,6 +21,7 @@ typedef struct TileCache {
     GQueue tiles;
     size_t kept_bytes; /* of textures that have no file to load tiles from again */
     TextureStats stats;
+    ReaderPool readers;
 } TileCache;
 
 typedef struct Texels {

@@ -150,6 +150,17 @@ static void test_files_cut_short(void)
         assert_start_unreadable(scratch, radiance, size);
 }
 
+static void test_spoiled_png(void)
+{
+    g_autoptr(Scratch) scratch = scratch_new();
+    const char *path = paint_file(scratch, "a.png", (ImageSpec){60, 50, .channels = 3}, speckle);
+    FILE *file = fopen(path, "r+");
+    fseek(file, 1000, SEEK_SET);
+    fputs("spoiled", file);
+    fclose(file);
+    assert_unreadable(path, "checksum");
+}
+
 static void test_not_images(void)
 {
     g_autoptr(Scratch) scratch = scratch_new();
@@ -216,6 +227,7 @@ int main(int argc, char **argv)
     g_test_add_func("/image/aqsis-depth-file", test_aqsis_depth_file);
     g_test_add_func("/image/crop-tags", test_crop_tags);
     g_test_add_func("/image/files-cut-short", test_files_cut_short);
+    g_test_add_func("/image/spoiled-png", test_spoiled_png);
     g_test_add_func("/image/not-images", test_not_images);
     g_test_add_func("/image/appears-only-when-whole", test_appears_only_when_whole);
     g_test_add_func("/image/full-disk", test_full_disk);
