@@ -66,6 +66,8 @@ static LookupPoints points_from(const LookupPoints *all, int first, int end)
         part.across[c] = all->across[c] ? all->across[c] + first : NULL;
         part.down[c] = all->down[c] ? all->down[c] + first : NULL;
     }
+    for (int c = 0; c < 2; c++)
+        part.blur[c] = all->blur[c] ? all->blur[c] + first : NULL;
     return part;
 }
 
@@ -139,7 +141,8 @@ void serve_look_up(KernelCall *call, int site, const Operand *operands, const fl
 {
     const Run *run = run_of(call);
     const CodeSite *place = &run->shader->sites[site];
-    LookupPoints points = {.count = call->count};
+    LookupPoints points = {.count = call->count,
+                           .blur = {operands[IR_LOOKUP_S_BLUR].plane, operands[IR_LOOKUP_T_BLUR].plane}};
     for (int c = 0; c < (place->op == IR_TEXTURE ? 2 : 3); c++) {
         points.at[c] = shading_operand_plane(run->shading, &operands[IR_LOOKUP_CENTRE + c]);
         points.across[c] = side_plane(run->shading, &operands[IR_LOOKUP_ACROSS_U + c]);
@@ -149,7 +152,7 @@ void serve_look_up(KernelCall *call, int site, const Operand *operands, const fl
     const float *settings[IR_LOOKUP_ARGUMENT_COUNT];
     int setting_count = 0;
     for (int k = 0; k < IR_LOOKUP_ARGUMENT_COUNT; k++)
-        if (operands[k].plane && (k < IR_LOOKUP_CENTRE || k >= IR_LOOKUP_S_BLUR))
+        if (operands[k].plane && (k < IR_LOOKUP_CENTRE || k > IR_LOOKUP_T_BLUR))
             settings[setting_count++] = operands[k].plane;
 
     for (int first = 0, end; first < call->count; first = end) {
