@@ -47,7 +47,7 @@ SIMD_INLINE vvec3 project_step(const Projection *projection, vvec3 step, vvec3 p
     return (vvec3){(moved.x - place.x * w) * per_w, (moved.y - place.y * w) * per_w, moved.z};
 }
 
-/* The box along one axis, cut into cells of whole texels. */
+/* The part of the box that lies in the map, along one axis, cut into cells of whole texels. */
 typedef struct Range {
     vfloat centre, low, high;
     vfloat cell, first; /* the size of a cell, and where the first starts */
@@ -56,31 +56,32 @@ typedef struct Range {
     float size;         /* of the map */
 } Range;
 
-SIMD_INLINE Range range_of(vfloat centre, vfloat width, vfloat slope, int size, float most_cells)
+SIMD_INLINE Range range_of(vfloat centre, vfloat width, vfloat slope, float size, float most_cells)
 {
-    Range range = {
-        .centre = v_clamp(centre, -2.f * (float)size, 3.f * (float)size), .slope = slope, .size = (float)size};
-    width = v_clamp(width, 1, (float)size);
-    range.low = range.centre - width * 0.5f;
-    range.high = range.centre + width * 0.5f;
-    range.cell = -v_floor(width * (-1 / most_cells));
-    range.first = v_floor(range.low / range.cell) * range.cell;
-    range.cells = (int)v_largest((range.high - range.first) / range.cell + 1.0001f);
-    return range;
+    centre = v_clamp(centre, 0, size);
+    width = v_clamp(width, 1, size);
+    vfloat low = v_clamp(centre - width * 0.5f, 0, size), high = v_clamp(centre + width * 0.5f, 0, size);
+    vfloat cell = -v_floor(-width / most_cells), first = v_floor(low / cell) * cell;
+    return (Range){centre, low, high, cell, first, slope, (int)v_largest((high - first) / cell + 1.0001f), size};
+}
+
+/* Outside the map all is lit, but only from a texel beyond its edge, so that a point light's six maps leave no gap. */
+SIMD_INLINE vfloat within_map(vfloat centre, float size)
+{
+    return v_clamp(v_min(centre, size - centre) + 1, 0, 1);
 }
 
 typedef struct Cell {
-    vfloat weight, weight_inside; /* what lies outside the map is lit */
+    vfloat weight;
     vint texel;
     vfloat rise; /* of the surface's depth, from the point to there */
 } Cell;
 
 SIMD_INLINE Cell cell_at(const Range *range, int index)
 {
-    vfloat start = range->first + (float)index * range->cell, end = start + range->cell, zero = v_splat(0);
-    vfloat low = v_max(start, range->low), high = v_min(end, range->high);
+    vfloat start = range->first + (float)index * range->cell;
     vfloat texel = v_clamp(v_floor(start + range->cell * 0.5f), 0, range->size - 1);
-    return (Cell){v_max(high - low, zero), v_max(v_min(high, v_splat(range->size)) - v_max(low, zero), zero),
+    return (Cell){v_max(v_min(start + range->cell, range->high) - v_max(start, range->low), v_splat(0)),
                   v_truncate(texel), (texel + 0.5f - range->centre) * range->slope};
 }
 
@@ -102,7 +103,7 @@ SIMD_INLINE vfloat shadowed_share(Texels *texels, const Range *x, const Range *y
                 /* Where the surface falls away it may curve back, so its slope only counts towards the light. */
                 vmask is_hidden =
                     v_less((vfloat)nearest.of[corner / 2][corner % 2], depth + v_min(row->rise + column->rise, zero));
-                shadowed += v_select(is_hidden, column->weight_inside, zero) * row->weight_inside;
+                shadowed += v_select(is_hidden, column->weight, zero) * row->weight;
                 total += column->weight * row->weight;
             }
         }
@@ -125,6 +126,7 @@ void SIMD_NAME(lookup_shadow)(Texels *texels, const LookupPoints *points, const 
 {
     const ImageSpec *spec = &texels->spec;
     Projection projection = projection_of(spec, points_to_world);
+    float width = (float)spec->width, height = (float)spec->height;
     float most_cells = ceilf(sqrtf((float)CLAMP(options->samples, DEFAULT_SAMPLES, MOST_SAMPLES))) + 1;
     for (int first = 0, count = points->count; first < count; first += LANES) {
         vvec3 point = load_planes(points->at, first, count), place = v3_transform_point(projection.matrix.m, point);
@@ -138,13 +140,15 @@ void SIMD_NAME(lookup_shadow)(Texels *texels, const LookupPoints *points, const 
 
         vvec3 normal = v3_cross(across, down);
         vfloat texel = v_abs(w) * projection.texel_per_w, limit = texel * STEEPEST_SLOPE, per_area = -1 / normal.z;
-        vfloat x_blur = load_blur(points, options, 0, first) * (float)spec->width;
-        vfloat y_blur = load_blur(points, options, 1, first) * (float)spec->height;
+        vfloat x_blur = load_blur(points, options, 0, first) * width;
+        vfloat y_blur = load_blur(points, options, 1, first) * height;
         Range x = range_of(place.x, box_width(across.x, down.x, options->width[0], x_blur),
-                           limit_slope(normal.x * per_area, limit), spec->width, most_cells);
+                           limit_slope(normal.x * per_area, limit), width, most_cells);
         Range y = range_of(place.y, box_width(across.y, down.y, options->width[1], y_blur),
-                           limit_slope(normal.y * per_area, limit), spec->height, most_cells);
+                           limit_slope(normal.y * per_area, limit), height, most_cells);
         vfloat bias = options->bias >= 0 ? v_splat(options->bias) : texel * DEFAULT_BIAS;
-        v_store(result + first, v_select(is_ahead, shadowed_share(texels, &x, &y, place.z - bias), zero));
+        vfloat inside = v_select(is_ahead, within_map(place.x, width) * within_map(place.y, height), zero);
+        v_store(result + first,
+                v_any(v_less(zero, inside)) ? inside * shadowed_share(texels, &x, &y, place.z - bias) : zero);
     }
 }

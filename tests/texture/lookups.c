@@ -370,6 +370,7 @@ static void test_shadow(Bench *bench, G_GNUC_UNUSED const void *isa)
     /* The map is 10 wide at z = 3, so this penumbra runs from x = -1.25 to 1.25. */
     bench->options.bias = 0.1f;
     bench->options.blur[0] = 0.25f;
+    assert_near(VALUE(bench, {-5, 2, 3}), 1, 1e-4); /* no light leaks in at the map's edge */
     for (int step = -15; step <= 15; step++)
         assert_near(VALUE(bench, {(float)step / 10, 2, 3}), CLAMP(0.5 - step / 25.0, 0, 1), 1e-3);
 }
