@@ -19,6 +19,11 @@ const NamedValue *shape_variable_for(const Shape *shape, const MaterialInput *in
     return NULL;
 }
 
+const NamedValue *shape_variable_named(const Shape *shape, const char *name, int width)
+{
+    return shape_variable_for(shape, &(MaterialInput){.name = name, .type = VALUE_FLOAT, .array_length = width});
+}
+
 float surface_shutter_time(const View *view, const Pose *pose)
 {
     return view->camera->shutter_open + pose->time * (view->camera->shutter_close - view->camera->shutter_open);
@@ -28,64 +33,6 @@ Matrix surface_carry(const Surface *surface, int pose)
 {
     const Pose *poses = surface->primitive->poses;
     return matrix_multiply(&poses[0].placement->from_camera, &poses[pose].placement->to_camera);
-}
-
-static ValueRange value_range(const NamedValue *variable, const Placement *placement)
-{
-    if (!variable || variable->type == VALUE_STRING)
-        return (ValueRange){0};
-    ValueRange range = {INFINITY, -INFINITY, true};
-    bool spatial = variable->type == VALUE_POINT || variable->type == VALUE_VECTOR || variable->type == VALUE_NORMAL;
-    for (int i = 0; i < variable->count; i += spatial ? 3 : 1) {
-        const float *at = &variable->floats[i];
-        Vec3 value = spatial ? (Vec3){at[0], at[1], at[2]} : (Vec3){at[0], at[0], at[0]};
-        if (variable->type == VALUE_POINT)
-            value = matrix_transform_point(&placement->to_camera, value);
-        else if (variable->type == VALUE_VECTOR)
-            value = matrix_transform_vector(&placement->to_camera, value);
-        else if (variable->type == VALUE_NORMAL)
-            value = matrix_transform_normal(&placement->from_camera, value);
-        range.low = float_min(range.low, float_min(value.x, float_min(value.y, value.z)));
-        range.high = float_max(range.high, float_max(value.x, float_max(value.y, value.z)));
-    }
-    return range;
-}
-
-static float pose_reach(Worker *worker, const Pose *pose, const Placement *placement)
-{
-    const MaterialTraits *traits = material_traits(pose->material);
-    if (!traits->moves_points)
-        return 0;
-    ValueRange ranges[traits->input_count + 1];
-    for (int i = 0; i < traits->input_count; i++) {
-        const NamedValue *variable = shape_variable_for(pose->shape, &traits->inputs[i]);
-        ranges[i] = value_range(variable, placement);
-        /* A spline need not stay between its control values. */
-        if (variable && variable->storage == STORAGE_VERTEX && pose->shape->form != FACE_BILINEAR) {
-            float overshoot = (ranges[i].high - ranges[i].low) / 2;
-            ranges[i].low -= overshoot;
-            ranges[i].high += overshoot;
-        }
-    }
-    ReachQuery query = {
-        .object_to_camera = &placement->to_camera,
-        .camera_to_object = &placement->from_camera,
-        .points = matrix_transform_box(&placement->to_camera, pose->shape->bound),
-        .inputs = ranges,
-        .time = surface_shutter_time(worker->view, pose),
-    };
-    return material_reach(pose->material, worker->shading, &query);
-}
-
-static float find_reach(const Surface *surface, Worker *worker)
-{
-    const Pose *poses = surface->primitive->poses;
-    float reach = pose_reach(worker, &poses[0], poses[0].placement);
-    for (int i = 1; i < surface->primitive->pose_count; i++) {
-        Matrix carry = surface_carry(surface, i);
-        reach = float_max(reach, pose_reach(worker, &poses[i], poses[0].placement) * matrix_largest_stretch(&carry));
-    }
-    return reach;
 }
 
 static bool has_per_face_inputs(const Shape *shape, const MaterialTraits *traits)
@@ -137,7 +84,7 @@ void surface_init(Surface *surface, Worker *worker, int rank)
         surface->moves_by_slopes |= traits->moves_points && traits->moves_by_slopes;
     }
     surface->faces_separate = has_per_face_inputs(shape, surface->traits);
-    surface->reach = surface->moves_points ? find_reach(surface, worker) : 0;
+    surface->reach = surface->moves_points ? surface_find_reach(surface, worker) : 0;
 
     bool opaque = is_surely_opaque(surface, worker->view);
     surface->shading_uses = find_shading_uses(surface, worker->view, opaque);

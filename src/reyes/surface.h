@@ -27,6 +27,8 @@ typedef struct Surface {
 
 void surface_init(Surface *surface, Worker *worker, int rank);
 
+float surface_find_reach(const Surface *surface, Worker *worker);
+
 /* Before displacement, over all poses. */
 Box surface_box(const Surface *surface);
 Box surface_face_box(const Surface *surface, int face, UvRect rect);
@@ -47,3 +49,4 @@ float surface_shutter_time(const View *view, const Pose *pose);
 
 /* The shape's variable that feeds a shader parameter, or NULL. */
 const NamedValue *shape_variable_for(const Shape *shape, const MaterialInput *input);
+const NamedValue *shape_variable_named(const Shape *shape, const char *name, int width);

@@ -4,11 +4,6 @@
 
 #include <string.h>
 
-static const NamedValue *find_variable(const Shape *shape, const char *name, int width)
-{
-    return shape_variable_for(shape, &(MaterialInput){.name = name, .type = VALUE_FLOAT, .array_length = width});
-}
-
 static void interpolate(const Shape *shape, const NamedValue *variable, const PointSet *points, float *planes)
 {
     for (int i = 0; i < points->run_count; i++) {
@@ -68,9 +63,9 @@ void SIMD_NAME(points_evaluate)(Worker *worker, const Surface *surface, int pose
     const Shape *shape = surface->primitive->poses[pose].shape;
     const Placement *placement = surface->primitive->poses[0].placement;
     float *N = grid->variables[GRID_N];
-    const NamedValue *given = N ? find_variable(shape, worker->view->names.N, 3) : NULL;
+    const NamedValue *given = N ? shape_variable_named(shape, worker->view->names.N, 3) : NULL;
     if (N && !given)
-        given = find_variable(shape, worker->view->names.Np, 3);
+        given = shape_variable_named(shape, worker->view->names.Np, 3);
     float *Ng = grid->variables[GRID_NG] || given ? grid->variables[GRID_NG] : N;
 
     for (int i = 0; i < points->run_count; i++) {
@@ -97,7 +92,7 @@ void SIMD_NAME(points_evaluate)(Worker *worker, const Surface *surface, int pose
 static void fill_color(const Shape *shape, const char *name, const float attribute[3], const PointSet *points,
                        float *planes)
 {
-    const NamedValue *given = find_variable(shape, name, 3);
+    const NamedValue *given = shape_variable_named(shape, name, 3);
     if (given)
         interpolate(shape, given, points, planes);
     for (int c = 0; c < 3 && !given; c++)
@@ -142,8 +137,9 @@ static void attach_st(Worker *worker, const Shape *shape, const Attributes *attr
 {
     const View *view = worker->view;
     float *st = worker_planes(worker, 3, points->stride);
-    const NamedValue *both = find_variable(shape, view->names.st, 2);
-    const NamedValue *s = find_variable(shape, view->names.s, 1), *t = find_variable(shape, view->names.t, 1);
+    const NamedValue *both = shape_variable_named(shape, view->names.st, 2);
+    const NamedValue *s = shape_variable_named(shape, view->names.s, 1),
+                     *t = shape_variable_named(shape, view->names.t, 1);
     if (both)
         interpolate(shape, both, points, st);
     else if (!s || !t)
