@@ -115,6 +115,16 @@ bool shader_library_wait(ShaderLibrary *library, Diagnostics *diagnostics)
     return library->failures->len == 0;
 }
 
+/* The front end lists only what it read itself. */
+static void list_source_first(IrShader *ir, const char *path)
+{
+    guint count = g_strv_length((char **)ir->files);
+    const char **files = ARENA_NEW(ir->arena, const char *, count + 2);
+    files[0] = path;
+    memcpy(files + 1, ir->files, count * sizeof(char *));
+    ir->files = files;
+}
+
 static IrShader *parse(const ShaderLibrary *library, const ShaderSource *source, Diagnostics *diagnostics)
 {
     CompileOptions options = {
@@ -123,9 +133,13 @@ static IrShader *parse(const ShaderLibrary *library, const ShaderSource *source,
     };
     if (source->is_bundled)
         return compile_bundled(source->path, diagnostics);
-    if (strlen(source->text) != source->size)
-        return compile_file(source->path, &options, diagnostics);
-    return compile_text(source->path, source->text, &options, diagnostics);
+
+    /* Text with a zero byte is UTF-16 or no shader, which only the front end's own reading can tell. */
+    bool is_plain = strlen(source->text) == source->size;
+    IrShader *ir = compile_text(source->path, is_plain ? source->text : NULL, &options, diagnostics);
+    if (ir && ir->files[0] != source->path)
+        list_source_first(ir, source->path);
+    return ir;
 }
 
 static Shader *add_shader(ShaderLibrary *library, const ShaderSource *source, GBytes *description, GPtrArray *files)
