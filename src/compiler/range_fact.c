@@ -56,6 +56,8 @@ static Unknowns bit_of(Facts *facts, Fact *fact)
 {
     if (!has_bit(fact) && facts->unknown_count < 64)
         unknown_of(facts, fact)->bit = (Unknowns)1 << facts->unknown_count++;
+    if (has_bit(fact) && fact->unknown->is_choice)
+        facts->choices |= fact->unknown->bit;
     return has_bit(fact) ? fact->unknown->bit : 0;
 }
 
@@ -167,13 +169,16 @@ Fact *fact_either(Facts *facts, Fact *yes, Fact *no, Fact *choice)
         return yes;
     Fact *result = fact_new(facts, interval_hull(yes->range, no->range));
     result->string = yes->string == no->string ? yes->string : NULL;
-    if (yes->form == no->form) {
-        result->form = yes->form;
-    } else {
-        Unknowns bit = bit_of(facts, choice);
-        facts->choices |= bit;
-        result->form = form_either(facts->arena, form_of(facts, yes), form_of(facts, no), bit);
+    result->form = yes->form;
+    bool is_two_numbers = interval_is_exact(yes->range) && interval_is_exact(no->range);
+    if (is_two_numbers || yes->form != no->form)
+        unknown_of(facts, choice)->is_choice = true;
+    if (is_two_numbers) {
+        result->unknown = choice->unknown;
+        result->falls = yes->range.low < no->range.low;
     }
+    if (yes->form != no->form)
+        result->form = form_either(facts->arena, form_of(facts, yes), form_of(facts, no), bit_of(facts, choice));
     return result;
 }
 

@@ -8,6 +8,7 @@ typedef struct Fact Fact;
 /* Values that rise or fall in step, as k and 1 - k do, share one. It is given a bit when a form first needs it. */
 typedef struct Unknown {
     Unknowns bit;
+    bool is_choice; /* it is only ever -1 or 1 */
 } Unknown;
 
 struct Fact {

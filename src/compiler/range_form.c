@@ -12,6 +12,12 @@ typedef struct Sum {
     Term terms[4 * MOST_TERMS];
 } Sum;
 
+static void sum_start(Sum *sum, const Form *form)
+{
+    for (sum->count = 0; sum->count < form->count; sum->count++)
+        sum->terms[sum->count] = form->terms[sum->count];
+}
+
 static Term *sum_find(Sum *sum, const Term *like)
 {
     for (Term *term = sum->terms; term < sum->terms + sum->count; term++)
@@ -110,8 +116,7 @@ const Form *form_scale(Arena *arena, const Form *form, Factor factor)
 const Form *form_add(Arena *arena, const Form *a, const Form *b, double sign)
 {
     Sum sum;
-    for (sum.count = 0; sum.count < a->count; sum.count++)
-        sum.terms[sum.count] = a->terms[sum.count];
+    sum_start(&sum, a);
     for (int i = 0; i < b->count; i++)
         sum_add(&sum, times(b->terms[i], sign, 0));
     return sum_finish(arena, &sum, ROUNDING);
@@ -241,6 +246,20 @@ static Reach longest_sum(const Form *const xyz[3], Box points)
     return isfinite(reach.distance + reach.per_length) ? reach : (Reach){.distance = INFINITY};
 }
 
+/* Unknowns that each belong to one component, as those of vector noise do, are better forgotten than added up. */
+static Reach longest_either_way(Arena *arena, const Form *const xyz[3], Box points)
+{
+    const Form *vague[3];
+    for (int axis = 0; axis < 3; axis++) {
+        Sum sum;
+        sum_start(&sum, xyz[axis]);
+        sum_shorten(&sum, true);
+        vague[axis] = sum_finish(arena, &sum, 0);
+    }
+    Reach exact = longest_sum(xyz, points), other = longest_sum(vague, points);
+    return other.distance < exact.distance && other.per_length <= exact.per_length + FLT_EPSILON ? other : exact;
+}
+
 static const Form *form_choose(Arena *arena, const Form *form, Unknowns choice, double sign)
 {
     Sum sum;
@@ -261,7 +280,7 @@ static Reach longest_choice(Arena *arena, const Form *const xyz[3], Unknowns cho
         for (int i = 0; i < xyz[axis]->count; i++)
             used |= xyz[axis]->terms[i].unknowns & choices;
     if (!used || tries == 0)
-        return longest_sum(xyz, points);
+        return longest_either_way(arena, xyz, points);
 
     Unknowns latest = (Unknowns)1 << (63 - __builtin_clzll(used));
     Reach longest = {0};

@@ -106,8 +106,9 @@ static Interval power(Interval base, Interval exponent)
 
 static Interval quotient(IrType type, Interval a, Interval b)
 {
+    double most = interval_magnitude(a);
     if (holds(b, 0))
-        return type == IR_FLOAT ? ANYTHING : interval_between(-interval_magnitude(a), interval_magnitude(a));
+        return type == IR_FLOAT && most > 0 ? ANYTHING : (Interval){-most, most, type == IR_FLOAT};
     double nearest = 1 / b.high, furthest = 1 / b.low;
     if (isinf(interval_magnitude(a)) && isinf(interval_magnitude(b)))
         return span(bound_product(a.low, nearest), bound_product(a.low, furthest), bound_product(a.high, nearest),
@@ -141,10 +142,17 @@ static Interval arithmetic(IrOp op, IrType type, Interval a, Interval b)
     }
 }
 
+/* Without `volatile`, gcc 12's vectoriser drops a pair of conversions to float and back. */
+static double nearest_float(double x)
+{
+    volatile float nearest = (float)x;
+    return nearest;
+}
+
 static Interval rounded(IrType type, Interval x)
 {
     if (type == IR_FLOAT)
-        return x.low <= x.high ? (Interval){(float)x.low, (float)x.high, x.may_be_nan} : ANYTHING;
+        return x.low <= x.high ? (Interval){nearest_float(x.low), nearest_float(x.high), x.may_be_nan} : ANYTHING;
     x = interval_between(trunc(x.low), trunc(x.high));
     return x.low >= INT32_MIN && x.high <= INT32_MAX ? x : interval_any(IR_INT);
 }

@@ -108,20 +108,31 @@ static IrBlock slice_block(const Slicer *slicer, IrBlock block)
     return kept;
 }
 
-static bool may_vary(const RangeSlice *slice, IrValue value)
+static int uses_nearby(const GPtrArray *products, int index, IrValue value)
 {
-    const IrInstruction *definition = slice->values[value].definition;
-    return definition && definition->op != IR_SPACE;
+    int uses = 0;
+    for (int i = MAX(index - 2, 0); i <= index + 2 && i < (int)products->len; i++) {
+        const IrInstruction *product = products->pdata[i];
+        uses += product->arguments[0] == value || product->arguments[1] == value;
+    }
+    return uses;
 }
 
-static void count_products(RangeSlice *slice, IrBlock block)
+/* A vector times a number became three products, close together, and the number is in all of them. */
+static void put_numbers_second(Arena *arena, IrBlock block)
 {
-    for (const IrInstruction *each = block.first; each; each = each->next) {
-        if (each->op == IR_MULTIPLY && each->arguments[0] != each->arguments[1])
-            for (int i = 0; i < 2; i++)
-                slice->values[each->arguments[i]].products += may_vary(slice, each->arguments[1 - i]);
-        count_products(slice, each->body);
-        count_products(slice, each->otherwise);
+    g_autoptr(GPtrArray) products = g_ptr_array_new();
+    for (IrInstruction *each = block.first; each; each = each->next) {
+        if (each->op == IR_MULTIPLY)
+            g_ptr_array_add(products, each);
+        put_numbers_second(arena, each->body);
+        put_numbers_second(arena, each->otherwise);
+    }
+    for (int i = 0; i < (int)products->len; i++) {
+        IrInstruction *product = products->pdata[i];
+        IrValue swapped[] = {product->arguments[1], product->arguments[0]};
+        if (uses_nearby(products, i, swapped[1]) > uses_nearby(products, i, swapped[0]))
+            product->arguments = arena_copy(arena, swapped, sizeof swapped);
     }
 }
 
@@ -139,7 +150,7 @@ const RangeSlice *range_slice_new(Arena *arena, const IrShader *shader)
     for (int axis = 0; axis < 3; axis++)
         need_variable(slice, shader->globals[IR_GLOBAL_P] + axis);
     slice->body = slice_block(&(Slicer){arena, slice}, shader->body);
-    count_products(slice, slice->body);
+    put_numbers_second(arena, slice->body);
 
     slice->slot_types = ARENA_NEW(arena, IrType, slice->variable_slot_count);
     for (int i = 0; i < shader->variable_count; i++)

@@ -6,12 +6,11 @@
 typedef struct SlicedValue {
     int slot; /* IR_NONE if the slice does not use it */
     const IrInstruction *definition;
-    int products; /* how often it multiplies another value that may vary */
 } SlicedValue;
 
 typedef struct RangeSlice {
     const IrShader *shader;
-    IrBlock body;
+    IrBlock body; /* where a vector is multiplied by a number, the number is the second argument */
     SlicedValue *values;
     int value_slot_count;
     int *variable_slots; /* IR_NONE likewise; an array has a slot for each element, and P has the first three */

@@ -220,9 +220,7 @@ static Fact *operation_fact(Values *values, const IrInstruction *instruction)
     if (fact)
         return fact;
 
-    /* In a vector times a number, the number is in three products and each component in one. */
-    bool swaps = op == IR_MULTIPLY && values->slice->values[a].products > values->slice->values[b].products;
-    fact = fact_apply(&values->facts, op, type, values_get(values, swaps ? b : a), values_get(values, swaps ? a : b));
+    fact = fact_apply(&values->facts, op, type, values_get(values, a), values_get(values, b));
     if (type == IR_FLOAT && op <= IR_SUBTRACT && !interval_is_exact(fact->range))
         return within(values, fact, idiom_range(values, instruction));
     return fact;

@@ -1,6 +1,6 @@
 /*
- * Most shaders move a point no further on one primitive than on another. So a proof is first tried with nothing known
- * of the primitive, and remembered. Only if that fails does each primitive get a proof of its own.
+ * Most shaders move a point no further on one primitive than on another. So when an instance is met a second time, a
+ * general proof is tried, with nothing known of the primitive. If it is about as tight, it serves from then on.
  */
 #include "compiler/range.h"
 #include "shading/run.h"
@@ -11,16 +11,17 @@ enum {
     PATIENCE = 64,
 };
 
-/* A general proof may grow with a point's distance from the camera only by as much as rounding explains. */
-static const double ROUNDING_PER_LENGTH = 2e-5;
+/* A general proof may be this much looser, and may grow with distance from the camera only as rounding does. */
+static const double GENERAL_LOOSENESS = 1.05, ROUNDING_PER_LENGTH = 2e-5;
 static const double SAFETY = 1 + 1e-4;
 
 typedef struct Remembered {
     const ShaderInstance *instance;
     float time;
     const RangeSlice *slice;
+    int proofs, failures;
+    bool has_general;
     Reach general;
-    int failures;
 } Remembered;
 
 struct ReachCache {
@@ -139,30 +140,35 @@ static Remembered *recall(const Case *c)
         slice = range_slice_new(c->shading->lasting, ir);
         g_hash_table_insert(cache->slices, (void *)ir, (void *)slice);
     }
-    ReachQuery anywhere = {.points = {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}},
-                           .time = c->query->time};
-    *memory = (Remembered){
-        .instance = c->bound.instance,
-        .time = c->query->time,
-        .slice = slice,
-        .general = prove(&(Case){c->shading, c->bound, &anywhere}, slice),
-    };
+    *memory = (Remembered){.instance = c->bound.instance, .time = c->query->time, .slice = slice};
     return memory;
 }
 
-static bool general_proof_serves(const Case *c, const Remembered *memory)
+static bool reads_primitive_values(const Case *c, const RangeSlice *slice)
 {
-    const IrShader *ir = memory->slice->shader;
-    for (int i = 0; i < ir->parameter_count; i++)
-        if (primitive_value(c, i) && range_slice_reads(memory->slice, &ir->parameters[i]))
-            return false;
-    return isfinite(memory->general.distance) && memory->general.per_length <= ROUNDING_PER_LENGTH;
+    for (int i = 0; i < slice->shader->parameter_count; i++)
+        if (primitive_value(c, i) && range_slice_reads(slice, &slice->shader->parameters[i]))
+            return true;
+    return false;
 }
 
-static double furthest_from_camera(Box box)
+static float distance_in_box(Reach reach, Box box)
 {
-    return vec3_length(
-        (Vec3){float_max(-box.min.x, box.max.x), float_max(-box.min.y, box.max.y), float_max(-box.min.z, box.max.z)});
+    Vec3 furthest = {float_max(-box.min.x, box.max.x), float_max(-box.min.y, box.max.y),
+                     float_max(-box.min.z, box.max.z)};
+    double distance = reach.distance + bound_product(reach.per_length, vec3_length(furthest));
+    return isfinite(distance) ? (float)(distance * SAFETY) : INFINITY;
+}
+
+static void try_general_proof(const Case *c, Remembered *memory, float particular)
+{
+    ReachQuery anywhere = {
+        .points = {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}},
+        .time = c->query->time,
+    };
+    memory->general = prove(&(Case){c->shading, c->bound, &anywhere}, memory->slice);
+    memory->has_general =
+        memory->general.distance <= particular * GENERAL_LOOSENESS && memory->general.per_length <= ROUNDING_PER_LENGTH;
 }
 
 static float shader_reach(Case *c)
@@ -170,15 +176,17 @@ static float shader_reach(Case *c)
     if (!shader_ir(c->bound.shader))
         return INFINITY;
     Remembered *memory = recall(c);
-    Reach reach = memory->general;
-    if (!general_proof_serves(c, memory)) {
-        if (memory->failures == PATIENCE)
-            return INFINITY;
-        reach = prove(c, memory->slice);
-        memory->failures = isinf(reach.distance) ? memory->failures + 1 : 0;
-    }
-    double distance = reach.distance + bound_product(reach.per_length, furthest_from_camera(c->query->points));
-    return isfinite(distance) ? (float)(distance * SAFETY) : INFINITY;
+    bool is_plain = !reads_primitive_values(c, memory->slice);
+    if (is_plain && memory->has_general)
+        return distance_in_box(memory->general, c->query->points);
+    if (memory->failures == PATIENCE)
+        return INFINITY;
+
+    float reach = distance_in_box(prove(c, memory->slice), c->query->points);
+    memory->failures = isinf(reach) ? memory->failures + 1 : 0;
+    if (is_plain && isfinite(reach) && ++memory->proofs == 2)
+        try_general_proof(c, memory, reach);
+    return reach;
 }
 
 float material_reach(const Material *material, Shading *shading, const ReachQuery *query)

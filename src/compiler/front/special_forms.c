@@ -84,7 +84,7 @@ static Operand lower_spline(Lowering *lowering, const SpecialForm *form, const N
         sum = arithmetic_binary(lowering, OPERATOR_ADD, sum,
                                 arithmetic_binary(lowering, OPERATOR_MULTIPLY, weight, four[i]));
     }
-    return sum;
+    return CALL_LIBRARY(lowering, "spline_near_knots", basis, sum, four[0], four[1], four[2], four[3]);
 }
 
 static Operand lower_filterstep(Lowering *lowering, const SpecialForm *form, const Node *arguments,

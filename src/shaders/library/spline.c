@@ -38,3 +38,12 @@ static SplineWeights spline_weights(string basis, float t)
                ? (SplineWeights){r3 / 6, t3 / 2 - t2 + 2.0f / 3, r3 / 2 - r2 + 2.0f / 3, t3 / 6}
                : catmull_rom_weights(basis, t);
 }
+
+/* Most bases average their knots, and Catmull-Rom's negative weights add up to no more than an eighth. */
+componentwise static float spline_near_knots(string basis, float value, float a, float b, float c, float d)
+{
+    float low = min(min(a, b), min(c, d)), high = max(max(a, b), max(c, d));
+    bool averages = basis == "linear" || basis == "bezier" || basis == "b-spline" || basis == "bspline";
+    float overshoot = basis == "hermite" || basis == "power" ? INFINITY : averages ? 0 : (high - low) / 8;
+    return within(value, low - overshoot, high + overshoot);
+}
