@@ -96,7 +96,7 @@ void parser_begin_request(Parser *parser, const Symbol *word, Location where)
 {
     RequestKind kind = word->request;
     if (kind == RIB_MISTAKE) {
-        kind = strlen(word->text) < 100 ? symbols_nearest_request(word->text) : RIB_MISTAKE;
+        kind = symbols_nearest_request(word->text);
         if (kind != RIB_MISTAKE)
             parser_fault(parser, where, "there is no request '%s'; did you mean '%s'?", word->text,
                          request_form(kind)->name);

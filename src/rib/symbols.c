@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { LONGEST_MISSPELLING = 64 };
+
 struct Symbols {
     Arena *arena;
     GHashTable *table;
@@ -176,6 +178,8 @@ Symbols *symbols_new(Arena *arena)
 
 RequestKind symbols_nearest_request(const char *word)
 {
+    if (strlen(word) > LONGEST_MISSPELLING)
+        return RIB_MISTAKE;
     const char *names[RIB_COMMENT];
     for (RequestKind kind = 0; kind < RIB_COMMENT; kind++)
         names[kind] = request_form(kind)->name;
