@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { WORD_TRUE = -1, LONGEST_TEXT = 4096 };
+enum { WORD_TRUE = -1, LONGEST_TEXT = 4096, MOST_NEW_STRINGS = 20000 };
 
 static void answer_space(Run *run, const CodeSite *site, const Word *names, Word *results)
 {
@@ -172,6 +172,10 @@ static void answer_format(const Run *run, const CodeSite *site, const Word *argu
     } else if (strlen(text) > LONGEST_TEXT) {
         run_report(run, site, SEVERITY_ERROR, "a string is longer than the limit of %d bytes", LONGEST_TEXT);
         results[0].i = 0;
+    } else if (!g_quark_try_string(text) && run->shading->strings_made++ > MOST_NEW_STRINGS) {
+        run_report(run, site, SEVERITY_ERROR, "shaders make more than the limit of %d different strings",
+                   MOST_NEW_STRINGS);
+        results[0].i = 0;
     } else {
         results[0] = word_from_string(text);
     }
@@ -202,7 +206,9 @@ static void report_mistake(const Run *run, const CodeSite *site, const Word *arg
                    name, ir_global_name((IrGlobal)site->index));
     } else {
         run_report(run, site, SEVERITY_ERROR,
-                   "in the shader \"%s\", this loop never ends, or passes the limit on turns", name);
+                   "in the shader \"%s\", this loop never ends, or passes the limit of %d turns (%d with derivatives "
+                   "or maps in it)",
+                   name, MOST_TURNS, MOST_GRID_TURNS);
         run->shading->endless = g_slist_prepend(run->shading->endless, (Shader *)run->shader);
     }
 }

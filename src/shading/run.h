@@ -32,6 +32,7 @@ struct Shading {
     GSList *endless;            /* Shaders that ran out of turns, and run no more */
     GHashTable *times;          /* Shader -> ShaderTime */
     double timed_seconds;
+    int strings_made;
     ReachCache *reaches; /* made when first needed */
 
     /* The grid at hand. */

@@ -168,6 +168,18 @@ static void test_endless_loop_with_cut(void)
     rig_assert_told(rig, 1, "*never ends*");
 }
 
+static void test_long_loop(void)
+{
+    g_autoptr(Rig) rig = rig_run("surface a() { float n = 0; while (n < 900000 * v) n += 1; Ci = n; }");
+    ASSERT_COLOR(rig, 900000 * v, 900000 * v, 900000 * v);
+}
+
+static void test_endless_strings(void)
+{
+    g_autoptr(Rig) rig = rig_run("surface a() { float n = 0; while (format(\"%d\", n) != \"x\") n += 1; Ci = n; }");
+    rig_assert_told(rig, 2, "*different strings*never ends*");
+}
+
 static void test_index_outside_array(void)
 {
     g_autoptr(Rig) rig = rig_run("surface a(float b[3] = {1, 2, 3}) { float n = round(v * 4);\n"
@@ -205,6 +217,8 @@ int main(int argc, char **argv)
     rig_add_test("/derivatives/idle-points", test_derivatives_ignore_idle_points);
     rig_add_test("/guards/endless-loop", test_endless_loop);
     rig_add_test("/guards/endless-loop-with-cut", test_endless_loop_with_cut);
+    rig_add_test("/guards/long-loop", test_long_loop);
+    g_test_add_func("/guards/endless-strings", test_endless_strings);
     rig_add_test("/guards/index", test_index_outside_array);
     rig_add_test("/guards/nan", test_nan_is_named_and_contained);
     return g_test_run();

@@ -2,6 +2,12 @@
 #ifndef RIBTIDE_ABI_H
 #define RIBTIDE_ABI_H
 
+/*
+ * The turns that a point may make in all the loops between two cuts, and that a grid may make in loops with cuts in
+ * them. An endless loop uses either up in about a second.
+ */
+enum { MOST_TURNS = 1000000, MOST_GRID_TURNS = 20000 };
+
 /* A string is an int: its GQuark, or 0 if it is empty. */
 typedef union Word {
     float f;

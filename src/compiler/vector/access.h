@@ -6,21 +6,17 @@
 #define PLANE(number) (scratch + (number)*stride)
 #define LINKED(planes, c) AT((planes).first + (long)(c) * (planes).step + (i & (planes).point_mask))
 
-/*
- * All of a run's loops draw on one budget, in points times turns. It lets the largest grid make 200,000 turns, and
- * runs out within a second or two. A turn of the whole grid costs more, since it has look-ups or derivatives in it.
- */
-#define LOOP_BUDGET (1 << 28)
-#define GRID_TURN (8 * count + 512)
-#define SPEND(cost, site)                            \
-    if (__builtin_expect((budget -= (cost)) < 0, 0)) \
+/* Counts down the turns that loops have left, and ends the run when there are none. */
+#define COUNT_TURN(left, site)             \
+    if (__builtin_expect(--(left) < 0, 0)) \
     return call->host->ask(call, site, 0, 0)
 
-#define KERNEL_LOCALS                                                                              \
-    __attribute__((unused)) long count = call->count, stride = call->stride, budget = LOOP_BUDGET; \
-    __attribute__((unused)) float *scratch = call->scratch, *exports = call->exports;              \
-    __attribute__((unused)) const Word *values = call->values;                                     \
-    __attribute__((unused)) const int *strings = call->strings;                                    \
+#define KERNEL_LOCALS                                                                 \
+    __attribute__((unused)) long count = call->count, stride = call->stride;          \
+    __attribute__((unused)) int turns = MOST_TURNS, grid_turns = MOST_GRID_TURNS;     \
+    __attribute__((unused)) float *scratch = call->scratch, *exports = call->exports; \
+    __attribute__((unused)) const Word *values = call->values;                        \
+    __attribute__((unused)) const int *strings = call->strings;                       \
     __attribute__((unused)) const Planes *links = call->links
 
 OUTLINE int any_point(const float *plane, long count)

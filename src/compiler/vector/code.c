@@ -2,7 +2,7 @@
 #include "compiler/vector/emitter.h"
 
 /* Inlining noise saves a tenth of its time, and each copy adds to the C compiler's. */
-enum { MOST_INLINED_CALLS = 6 };
+enum { MOST_INLINED_CALLS = 12 };
 
 /* Each takes a vector of stack, or a plane. */
 enum { MOST_ARRAY_ELEMENTS = 32768 };

@@ -129,8 +129,19 @@ static const char *const forms[][2] = {
     [NODE_LIGHT_COUNT] = {"splat_int($0->count)"},
 };
 
+/* As in a highlight, pow(max(cosine, 0), size). */
+static bool is_cut_at_zero(const Node *node)
+{
+    for (int k = 0; node->op == IR_MAX && k < 2; k++)
+        if (node->in[k]->op == NODE_CONSTANT && node->in[k]->constant.f == 0)
+            return true;
+    return false;
+}
+
 static const char *form_of(const Node *node)
 {
+    if (node->op == IR_POW && is_cut_at_zero(node->in[0]))
+        return "power_of_magnitude($0, $1)";
     IrType type = node->in[node->argument_count - 1]->type;
     if (node->op == IR_SELECT && type == IR_BOOL)
         return "choose_bool($0, $1, $2)";

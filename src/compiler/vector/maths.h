@@ -92,9 +92,14 @@ INLINE vf logarithm(vf x)
     return choose(less(x, splat(0)), splat(__builtin_nanf("")), logarithm_base_two(x) * 0.693147181f);
 }
 
+INLINE vf power_of_magnitude(vf x, vf y)
+{
+    return choose(equal(y, splat(0)), splat(1), power_of_two(y * logarithm_base_two(absolute(x))));
+}
+
 INLINE vf power(vf x, vf y)
 {
-    vf result = power_of_two(y * logarithm_base_two(absolute(x)));
+    vf result = power_of_magnitude(x, y);
     vb whole = equal(y, round_down(y));
 
     /* Shaders pick digits and cells with the likes of floor(n / pow(10, i)), so whole powers come out whole. */
@@ -102,7 +107,7 @@ INLINE vf power(vf x, vf y)
     result = choose(counts, (result + ROUNDER) - ROUNDER, result);
 
     vf of_negative = choose(whole, (vf)((vu)result ^ (vu)to_int(y) << 31), splat(__builtin_nanf("")));
-    return choose(equal(y, splat(0)), splat(1), choose(less(x, splat(0)), of_negative, result));
+    return choose(less(x, splat(0)), of_negative, result);
 }
 
 OUTLINE vi divide_int(vi a, vi b)

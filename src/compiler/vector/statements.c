@@ -235,7 +235,7 @@ static void emit_if(Emitter *emitter, const Node *node)
 static bool steers_grid(const Region *region)
 {
     for (const Node *node = region->first; node; node = node->next)
-        if (node->op == NODE_SEGMENT || node->result_count || steers_grid(&node->body) || steers_grid(&node->otherwise))
+        if (node->op == NODE_SEGMENT || node_is_cut(node) || steers_grid(&node->body) || steers_grid(&node->otherwise))
             return true;
     return false;
 }
@@ -246,7 +246,7 @@ static void emit_loop(Emitter *emitter, const Node *node)
     line(emitter, "for (;;) {");
     emit_region(emitter, &node->body);
     if (!node->bounded)
-        line(emitter, "SPEND(%s, %d);", !emitter->segment && steers_grid(&node->body) ? "GRID_TURN" : "LANES",
+        line(emitter, "COUNT_TURN(%s, %d);", !emitter->segment && steers_grid(&node->body) ? "grid_turns" : "turns",
              describe_site(emitter->describer, node));
     line(emitter, "}");
 }
@@ -254,6 +254,7 @@ static void emit_loop(Emitter *emitter, const Node *node)
 static void emit_segment(Emitter *emitter, const Node *node)
 {
     line(emitter, "for (long i = 0; i < count; i += LANES) {");
+    line(emitter, "int turns = MOST_TURNS;");
     emitter->segment = node;
     declare_slots(emitter, node);
     emit_region(emitter, &node->body);
