@@ -32,7 +32,7 @@ libavx512_a_CFLAGS = $(AM_CFLAGS) -DSIMD_ISA=avx512 $(AVX512_FLAGS)
 endif
 
 # Plain and vector code call each other, so the linker must see the archives more than once.
-system_libraries = $(GLIB_LIBS) $(IMAGE_LIBS) -lm
+system_libraries = $(GLIB_LIBS) $(IMAGE_LIBS) $(OPENSUBDIV_LIBS) -lm
 LDADD = $(noinst_LIBRARIES) $(noinst_LIBRARIES) $(noinst_LIBRARIES) $(system_libraries)
 AM_LDFLAGS = -Wl,--as-needed
 

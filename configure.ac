@@ -19,6 +19,12 @@ AS_IF([test -z "$FLEX" || test -z "$BISON"], [AC_MSG_ERROR([flex and bison are n
 PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.74 gio-2.0])
 PKG_CHECK_MODULES([IMAGE], [libtiff-4 >= 4.5 libisal OpenEXR >= 3.1 stb zlib])
 
+# OpenSubdiv has no pkg-config file, and is C++ in a program that is linked as C.
+AC_LANG_PUSH([C++])
+AC_CHECK_HEADER([opensubdiv/version.h], [], [AC_MSG_ERROR([OpenSubdiv 3.4 or later is needed (Debian: libosd-dev)])])
+AC_LANG_POP([C++])
+AC_SUBST([OPENSUBDIV_LIBS], ["-losdCPU -lstdc++"])
+
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])

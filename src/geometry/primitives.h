@@ -21,6 +21,8 @@ typedef struct ShapeInput {
     const NamedValue *values;
     int value_count;
 
+    const Shape *earlier_pose; /* of the same primitive in a motion block, whose faces this one must match; or NULL */
+
     Location where;
     Diagnostics *diagnostics;
 } ShapeInput;
