@@ -187,21 +187,22 @@ bool facts_move_in_step(const Fact *a, const Fact *b)
     return a == b || (a->unknown && a->unknown == b->unknown);
 }
 
-Interval facts_length(Facts *facts, Fact *const xyz[3])
+double facts_longest(Facts *facts, Fact *const xyz[3])
 {
-    const Form *forms[3];
-    for (int axis = 0; axis < 3; axis++)
-        forms[axis] = form_of(facts, xyz[axis]);
+    const Form *forms[] = {form_of(facts, xyz[0]), form_of(facts, xyz[1]), form_of(facts, xyz[2])};
     Reach longest = form_longest(facts->arena, forms, facts->choices, facts->starting_points);
-    Interval length = interval_between(0, longest.per_length > 0 ? INFINITY : longest.distance);
+    return longest.per_length > 0 ? INFINITY : longest.distance;
+}
 
+double facts_shortest(Facts *facts, Fact *const xyz[3])
+{
+    const Form *forms[] = {form_of(facts, xyz[0]), form_of(facts, xyz[1]), form_of(facts, xyz[2])};
     int direction = 0;
     double shortest = facts->may_take_full ? form_shortest(forms, facts->choices, &direction) : 0;
-    if (shortest > 0 && (!facts->full_direction || facts->full_direction == direction)) {
-        facts->full_direction = direction;
-        length.low = shortest;
-    }
-    return length;
+    if (shortest == 0 || (facts->full_direction && facts->full_direction != direction))
+        return 0;
+    facts->full_direction = direction;
+    return shortest;
 }
 
 Reach facts_reach(Facts *facts, Fact *const xyz[3])

@@ -56,6 +56,9 @@ Fact *fact_either(Facts *facts, Fact *yes, Fact *no, Fact *choice);
 
 bool facts_move_in_step(const Fact *a, const Fact *b);
 
-/* The length of a vector, and the distance of a point from where P started. */
-Interval facts_length(Facts *facts, Fact *const xyz[3]);
+/* Bounds on the length of a vector. */
+double facts_longest(Facts *facts, Fact *const xyz[3]);
+double facts_shortest(Facts *facts, Fact *const xyz[3]);
+
+/* How far a point can be from where P started. */
 Reach facts_reach(Facts *facts, Fact *const xyz[3]);

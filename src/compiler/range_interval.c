@@ -17,7 +17,7 @@ Interval interval_any(IrType type)
 Interval interval_of_constant(IrType type, IrConstant constant)
 {
     if (type == IR_FLOAT)
-        return isnan(constant.f) ? ANYTHING : interval_exactly(constant.f);
+        return isnan(constant.f) ? (Interval){.may_be_nan = true} : interval_exactly(constant.f);
     return type == IR_STRING ? interval_any(type) : interval_exactly(constant.i);
 }
 

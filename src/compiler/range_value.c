@@ -1,5 +1,7 @@
 #include "compiler/range_value.h"
 
+#include <string.h>
+
 enum { DEEPEST_CONDITION = 6 };
 
 /* Allows for the rounding in a few operations, where a range comes from an identity among real numbers. */
@@ -128,9 +130,12 @@ static bool match_dot(Values *values, const IrValue *terms, Fact *a[3], Fact *b[
     return true;
 }
 
-static bool is_square(Fact *const a[3], Fact *const b[3])
+/* The vector, if `root` is the square root of its dot product with itself. */
+static bool match_length(Values *values, IrValue root, Fact *xyz[3])
 {
-    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
+    const IrValue *square = made_by(values, root, IR_SQRT), *terms = square ? made_by(values, *square, IR_ADD) : NULL;
+    Fact *again[3];
+    return terms && match_dot(values, terms, xyz, again) && memcmp(xyz, again, sizeof again) == 0;
 }
 
 static bool has_form(Fact *const xyz[3])
@@ -140,12 +145,9 @@ static bool has_form(Fact *const xyz[3])
 
 static Interval dot_range(Values *values, Fact *const a[3], Fact *const b[3])
 {
-    if (!has_form(a) || !has_form(b))
+    if (!has_form(a) || !has_form(b) || a[0] == b[0])
         return interval_any(IR_FLOAT);
-    Interval length = facts_length(&values->facts, a);
-    if (is_square(a, b))
-        return interval_square(IR_FLOAT, length);
-    double most = bound_product(length.high, facts_length(&values->facts, b).high);
+    double most = bound_product(facts_longest(&values->facts, a), facts_longest(&values->facts, b));
     return interval_between(-most, most);
 }
 
@@ -176,20 +178,25 @@ static Interval blend_range(Values *values, const IrValue *terms)
 /* Some idioms have a far smaller range than their steps suggest. */
 static Interval idiom_range(Values *values, const IrInstruction *instruction)
 {
-    const IrValue *terms = instruction->arguments, *floored = made_by(values, terms[1], IR_FLOOR);
-    if (instruction->op == IR_SUBTRACT)
-        return floored && floored[0] == terms[0] ? interval_between(0, 1) : interval_any(IR_FLOAT);
+    const IrValue *terms = instruction->arguments;
+    Interval range = interval_any(IR_FLOAT);
     Fact *a[3], *b[3];
-    Interval range = match_dot(values, terms, a, b) ? dot_range(values, a, b) : blend_range(values, terms);
+    if (instruction->op == IR_SUBTRACT) {
+        const IrValue *floored = made_by(values, terms[1], IR_FLOOR);
+        return floored && floored[0] == terms[0] ? interval_between(0, 1) : range;
+    }
+    if (instruction->op == IR_ADD)
+        range = match_dot(values, terms, a, b) ? dot_range(values, a, b) : blend_range(values, terms);
+    else if (match_length(values, instruction->result, a) && has_form(a))
+        range = interval_between(facts_shortest(&values->facts, a), facts_longest(&values->facts, a));
     return interval_between(range.low - SLACK * fabs(range.low), range.high + SLACK * fabs(range.high));
 }
 
 /* v / length(v), as a shader may write it out. */
 static Fact *match_normalize(Values *values, const IrValue *arguments)
 {
-    const IrValue *root = made_by(values, arguments[1], IR_SQRT), *terms = root ? made_by(values, *root, IR_ADD) : NULL;
-    Fact *a[3], *b[3], *length = values_get(values, arguments[1]);
-    if (!terms || !match_dot(values, terms, a, b) || !is_square(a, b) || interval_is_exact(length->range))
+    Fact *a[3], *length = values_get(values, arguments[1]);
+    if (!match_length(values, arguments[1], a) || interval_is_exact(length->range))
         return NULL;
     for (int axis = 0; axis < 3; axis++) {
         if (a[axis] == values_get(values, arguments[0])) {
@@ -221,7 +228,7 @@ static Fact *operation_fact(Values *values, const IrInstruction *instruction)
         return fact;
 
     fact = fact_apply(&values->facts, op, type, values_get(values, a), values_get(values, b));
-    if (type == IR_FLOAT && op <= IR_SUBTRACT && !interval_is_exact(fact->range))
+    if (type == IR_FLOAT && (op <= IR_SUBTRACT || op == IR_SQRT) && !interval_is_exact(fact->range))
         return within(values, fact, idiom_range(values, instruction));
     return fact;
 }
