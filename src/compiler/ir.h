@@ -79,7 +79,7 @@ typedef enum IrOp {
 
     /* These give back their floats unchanged, with a promise for range analysis. */
     IR_ASSUME_RANGE, /* x, low, high -> x */
-    IR_ASSUME_UNIT,  /* x, y, z -> x, y, z, a vector no longer than 1 */
+    IR_ASSUME_UNIT,  /* x, y, z -> x, y, z, a vector that is zero or of length 1 */
 
     IR_CALL, /* of `function` */
 

@@ -1,12 +1,6 @@
-/* A proven reach is never below what real runs of the shader move, and for the usual idioms it is no more than needed.
- */
-#include "../support/scratch.h"
-#include "base/isa.h"
+/* A proven reach is never below what real runs of the shader move, and for the usual idioms it is no more. */
 #include "image/writer.h"
-#include "shading/binding.h"
-#include "texture/texture.h"
-
-enum { POINTS = 1024, STRIDE = POINTS + WIDEST_LANES };
+#include "rig.h"
 
 /* Each case is one branch of a shader, picked by `which`, so that one run of the C compiler serves many. */
 static const char SHADER_START[] = "%s cases(float which = 0, Km = 0.5; varying float lift = 0; string map = \"\")\n"
@@ -16,16 +10,8 @@ static const char SHADER_START[] = "%s cases(float which = 0, Km = 0.5; varying 
                                    "    float a = sin(40 * u), k = clamp(3 * v - 1, 0, 1), x = 0, y = 1, i;\n";
 
 typedef struct Stage {
-    Scratch *scratch;
-    Diagnostics *diagnostics;
-    ShaderLibrary *library;
-    TextureStore *store;
-    TextureSet *textures;
-    ShadingWorld *world;
-    Shading *shading;
+    Rig *rig;
     GRand *random;
-
-    Matrix object, object_inverse, shader_space;
     Box points;
     ValueRange lift;
 } Stage;
@@ -40,53 +26,25 @@ static Matrix placement(Vec3 scale, float degrees, Vec3 offset)
 
 static void place_object(Stage *stage, Matrix object)
 {
-    stage->object = object;
-    g_assert_true(matrix_invert(&object, &stage->object_inverse));
+    stage->rig->object_to_camera = object;
+    g_assert_true(matrix_invert(&object, &stage->rig->camera_to_object));
     Vec3 centre = matrix_transform_point(&object, (Vec3){0});
     stage->points = box_grow((Box){centre, centre}, 1);
 }
 
-static void log_message(Severity severity G_GNUC_UNUSED, const char *message, void *data G_GNUC_UNUSED)
-{
-    g_test_message("%s", message);
-}
-
-/* Object space has a scale of 2, and shader space of 1, 3 and 4. P is within 1, each way, of the object's origin. */
+/* Object space has a scale of 2. P is within 1, each way, of the object's origin. */
 static void set_up(Stage *stage, const void *data G_GNUC_UNUSED)
 {
-    *stage = (Stage){
-        .scratch = scratch_new(),
-        .diagnostics = diagnostics_new(log_message, NULL),
-        .library = shader_library_new(),
-        .store = texture_store_new(0),
-        .random = g_rand_new_with_seed(7),
-        .shader_space = placement((Vec3){1, 3, 4}, 50, (Vec3){-2, 1, 6}),
-    };
-    stage->textures = texture_set_new(stage->store);
-    stage->world = shading_world_new(scratch_arena(stage->scratch));
-    Matrix identity = matrix_identity();
-    ShadingWorldOptions options = {
-        .world_to_camera = placement((Vec3){1, 1, 1}, -20, (Vec3){0, 0, 9}),
-        .camera_to_screen = identity,
-        .screen_to_ndc = identity,
-        .ndc_to_raster = identity,
-        .textures = stage->textures,
-        .texture_folders = (const char *const[]){scratch_path(stage->scratch, "."), NULL},
-    };
-    shading_world_describe(stage->world, &options);
-    stage->shading = shading_new(stage->world, stage->diagnostics);
+    *stage = (Stage){.rig = rig_new(), .random = g_rand_new_with_seed(7)};
+    rig_lay(stage->rig, (const int[][2]){{32, 32}}, 1);
+    rig_bind(stage->rig);
     place_object(stage, placement((Vec3){2, 2, 2}, 35, (Vec3){3, -1, 10}));
 }
 
 static void tear_down(Stage *stage, const void *data G_GNUC_UNUSED)
 {
-    g_assert_cmpint(diagnostics_error_count(stage->diagnostics), ==, 0);
-    shading_free(stage->shading);
-    texture_set_free(stage->textures);
-    texture_store_free(stage->store);
-    scratch_free(stage->scratch);
-    shader_library_free(stage->library);
-    diagnostics_free(stage->diagnostics);
+    rig_assert_told(stage->rig, 0, "*");
+    rig_free(stage->rig);
     g_rand_free(stage->random);
 }
 
@@ -99,28 +57,25 @@ static const Shader *compile_cases(Stage *stage, const char *kind, const char *c
     g_string_append(text, "}\n");
 
     g_autofree char *name = g_strdup_printf("cases%u.sl", g_str_hash(text->str));
-    const char *path = scratch_write(stage->scratch, name, text->str);
-    const Shader *shader =
-        shader_library_find(stage->library, path, (const char *const[]){NULL}, stage->diagnostics, NOWHERE);
-    g_assert_nonnull(shader);
-    g_assert_true(shader_library_wait(stage->library, stage->diagnostics));
+    Rig *rig = stage->rig;
+    const char *path = scratch_write(rig->scratch, name, text->str);
+    const Shader *shader = shader_library_find(rig->library, path, NULL, rig->diagnostics, NOWHERE);
+    rig_bind(rig);
+    rig_assert_told(rig, 0, "*");
     return shader;
 }
 
+/* Shader space has scales of 1, 3 and 4. */
 static const ShaderInstance *bind_case(Stage *stage, const Shader *shader, float which, float km, const char *map)
 {
-    map = g_intern_string(map);
-    NamedValue values[] = {
-        {g_intern_string("which"), VALUE_FLOAT, .array_length = 1, .count = 1, .floats = &which},
-        {g_intern_string("Km"), VALUE_FLOAT, .array_length = 1, .count = 1, .floats = &km},
-        {g_intern_string("map"), VALUE_STRING, .array_length = 1, .count = 1, .strings = &map},
-    };
-    return shader_instance_new(stage->world, shader, values, 3, &stage->shader_space, stage->diagnostics, NOWHERE);
+    NamedValue values[] = {FLOATS("which", which), FLOATS("Km", km), STRING("map", map)};
+    Matrix space = placement((Vec3){1, 3, 4}, 50, (Vec3){-2, 1, 6});
+    return shader_instance_new(stage->rig->world, shader, values, 3, &space, stage->rig->diagnostics, NOWHERE);
 }
 
 static const Material *displacing(Stage *stage, const Shader *shader, int which, float km, const char *map)
 {
-    return material_new(stage->world,
+    return material_new(stage->rig->world,
                         &(MaterialOptions){.displacement = bind_case(stage, shader, (float)which, km, map)});
 }
 
@@ -137,60 +92,56 @@ static float proven_reach(Stage *stage, const Material *material)
         if (is_lift(stage, &traits->inputs[i]))
             inputs[i] = stage->lift;
     ValueRange unit = {0, 1, true};
-    ReachQuery query = {&stage->object, &stage->object_inverse, stage->points, inputs, unit, unit, unit, unit,
-                        .time = 3};
-    return material_reach(material, stage->shading, &query);
+    Rig *rig = stage->rig;
+    ReachQuery query = {&rig->object_to_camera, &rig->camera_to_object, stage->points, inputs, .time = rig->grid.time};
+    query.u = query.v = query.s = query.t = unit;
+    return material_reach(material, rig->shading, &query);
 }
 
 /* A fifth of the values lie at an end. */
 static void fill_plane(Stage *stage, float *plane, float low, float high)
 {
-    for (int i = 0; i < POINTS; i++)
+    for (int i = 0; i < stage->rig->grid.count; i++)
         plane[i] = low + (high - low) * float_clamp((float)g_rand_double_range(stage->random, -0.125, 1.125), 0, 1);
 }
 
-static ShadingGrid random_grid(Stage *stage, Arena *arena, const MaterialTraits *traits)
+/* The first point has no normal. */
+static ShadingGrid scramble_grid(Stage *stage, const MaterialTraits *traits)
 {
-    static const Lattice lattice = {.columns = 32, .rows = POINTS / 32, .u_step = 0.03f, .v_step = 0.03f};
-    GridInput *inputs = ARENA_NEW(arena, GridInput, traits->input_count);
-    ShadingGrid grid = {POINTS, STRIDE, &lattice, 1, .inputs = inputs, .time = 3};
-    grid.object_to_camera = &stage->object;
-    grid.camera_to_object = &stage->object_inverse;
-    grid.carried = arena_alloc_vectors(arena, sizeof(float) * STRIDE * traits->carried_planes);
-    for (GridVariable variable = 0; variable < GRID_VARIABLE_COUNT; variable++) {
-        grid.variables[variable] = arena_alloc_vectors(arena, sizeof(float) * STRIDE * 3);
-        for (int axis = 0; axis < 3; axis++)
-            fill_plane(stage, grid.variables[variable] + axis * STRIDE, variable < GRID_U ? -3 : 0,
-                       variable < GRID_U ? 3 : 1);
+    ShadingGrid grid = stage->rig->grid;
+    Box box = stage->points;
+    const float ends[3][2] = {{box.min.x, box.max.x}, {box.min.y, box.max.y}, {box.min.z, box.max.z}};
+    for (int axis = 0; axis < 3; axis++) {
+        fill_plane(stage, grid.variables[GRID_P] + axis * grid.stride, ends[axis][0], ends[axis][1]);
+        for (GridVariable variable = GRID_N; variable <= GRID_DPDV; variable++)
+            fill_plane(stage, grid.variables[variable] + axis * grid.stride, -3, 3);
+        grid.variables[GRID_N][axis * grid.stride] = 0;
     }
-    float *p = grid.variables[GRID_P], *n = grid.variables[GRID_N];
-    fill_plane(stage, p, stage->points.min.x, stage->points.max.x);
-    fill_plane(stage, p + STRIDE, stage->points.min.y, stage->points.max.y);
-    fill_plane(stage, p + 2 * STRIDE, stage->points.min.z, stage->points.max.z);
-    n[0] = n[STRIDE] = n[2 * STRIDE] = 0;
+    for (GridVariable variable = GRID_U; variable <= GRID_T; variable++)
+        fill_plane(stage, grid.variables[variable], 0, 1);
+
+    GridInput *inputs = ARENA_NEW(stage->rig->arena, GridInput, traits->input_count);
     for (int i = 0; i < traits->input_count; i++) {
         if (is_lift(stage, &traits->inputs[i])) {
-            float *plane = arena_alloc_vectors(arena, sizeof(float) * STRIDE);
+            float *plane = arena_alloc_vectors(stage->rig->arena, sizeof(float) * grid.stride);
             fill_plane(stage, plane, stage->lift.low, stage->lift.high);
             inputs[i].floats = plane;
         }
     }
+    grid.inputs = inputs;
     return grid;
 }
 
 static float furthest_move(Stage *stage, const Material *material)
 {
-    g_autoptr(Arena) arena = arena_new();
-    ShadingGrid grid = random_grid(stage, arena, material_traits(material));
-    const float *before = arena_copy(arena, grid.variables[GRID_P], sizeof(float) * STRIDE * 3);
-    shading_position(stage->shading, material, &grid);
+    ShadingGrid grid = scramble_grid(stage, material_traits(material));
     const float *after = grid.variables[GRID_P];
+    g_autofree float *before = g_memdup2(after, sizeof(float) * grid.stride * 3);
+    shading_position(stage->rig->shading, material, &grid);
     float furthest = 0;
-    for (int x = 0, y = STRIDE, z = 2 * STRIDE; x < POINTS; x++, y++, z++) {
-        float moved = vec3_length((Vec3){after[x] - before[x], after[y] - before[y], after[z] - before[z]});
-        if (isfinite(moved))
-            furthest = float_max(furthest, moved);
-    }
+    for (int x = 0, y = grid.stride, z = 2 * grid.stride; x < grid.count; x++, y++, z++)
+        furthest =
+            fmaxf(furthest, vec3_length((Vec3){after[x] - before[x], after[y] - before[y], after[z] - before[z]}));
     return furthest;
 }
 
@@ -229,7 +180,7 @@ static const struct {
     {"P += Nn * (noise(Po * 9) - 0.5) * 2;", 1},
     {"P += vector(3, 0, 4) * a;", 5},
     {"P += vector \"world\" (0, 3, 4) * k;", 5},
-    {"P += Nn * time;", 3},
+    {"P += Nn * time;", 1.25f},
     {"P += Nn * (t - 0.25);", 0.75f},
     {"P += Nn * (mod(xcomp(P) * 7, 2) + (ycomp(P) - floor(ycomp(P))));", 3},
     {"P += Nn * smoothstep(-1, 1, xcomp(N));", 1},
@@ -299,9 +250,9 @@ static void test_surface_moves_too(Stage *stage, const void *data G_GNUC_UNUSED)
 {
     const char *body = "P += Nn * Km * k;";
     MaterialOptions options = {.surface = bind_case(stage, compile_cases(stage, "surface", &body, 1), 0, 2, "")};
-    assert_reach(stage, material_new(stage->world, &options), body, 2);
+    assert_reach(stage, material_new(stage->rig->world, &options), body, 2);
     options.displacement = bind_case(stage, compile_cases(stage, "displacement", &body, 1), 0, 1, "");
-    assert_reach(stage, material_new(stage->world, &options), body, 3);
+    assert_reach(stage, material_new(stage->rig->world, &options), body, 3);
 }
 
 static void write_map(Stage *stage, const char *name, SampleType type, const float *row)
@@ -309,7 +260,7 @@ static void write_map(Stage *stage, const char *name, SampleType type, const flo
     g_autoptr(Image) image = image_new(&(ImageSpec){.width = 2, .height = 2, .channels = 1, .type = type}, NULL);
     image_set_row(image, 0, row);
     image_set_row(image, 1, row);
-    g_assert_true(image_write(image, scratch_path(stage->scratch, name), &(WriteOptions){0}, NULL));
+    g_assert_true(image_write(image, scratch_path(stage->rig->scratch, name), &(WriteOptions){0}, NULL));
 }
 
 static void test_textures(Stage *stage, const void *data G_GNUC_UNUSED)
@@ -390,7 +341,7 @@ static void test_random_shaders(Stage *stage, const void *data G_GNUC_UNUSED)
             GString *text = g_string_new("");
             expand(stage->random, text, "x = F; S S P += W * x;", 2);
             bodies[i] = g_string_free(text, false);
-            arena_defer(scratch_arena(stage->scratch), g_free, bodies[i]);
+            arena_defer(stage->rig->arena, g_free, bodies[i]);
         }
         const Shader *shader = compile_cases(stage, "displacement", (const char *const *)bodies, CASES);
         for (int i = 0; i < CASES * PLACEMENTS; i++) {
@@ -405,7 +356,7 @@ static void test_random_shaders(Stage *stage, const void *data G_GNUC_UNUSED)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     g_test_add("/reach/idioms", Stage, NULL, set_up, test_idioms, tear_down);
     g_test_add("/reach/one-material-on-many-primitives", Stage, NULL, set_up, test_one_material_on_many_primitives,
                tear_down);
