@@ -205,6 +205,25 @@ static void test_position_is_the_same_bits(void)
     }
 }
 
+static void test_opacity_is_proven(void)
+{
+    static const struct {
+        const char *source;
+        bool opaque;
+    } cases[] = {
+        {"surface a() { Ci = u; }", true},
+        {"surface a() { Oi = Os * Os; if (u > 0.5) Oi = 1; }", true},
+        {"surface a() { Oi = Os; if (u > 0.5) Oi = 0.5; }", false},
+        {"surface a() { float i; for (i = 0; i < u; i += 1) Oi *= 0.5; }", false},
+        {"volume a(float far = 2) { Oi = mix(Oi, color(1), 1 - exp(-length(I) / far)); }", true},
+        {"volume a() { Oi = Oi * (1 - u) + v; }", false},
+    };
+    for (size_t k = 0; k < G_N_ELEMENTS(cases); k++) {
+        g_autoptr(Rig) rig = rig_run(cases[k].source);
+        g_assert_cmpint(material_traits(rig->material)->opaque_if_os_is, ==, cases[k].opaque);
+    }
+}
+
 static void test_imager(void)
 {
     g_autoptr(Rig) rig = rig_new();
@@ -260,6 +279,7 @@ int main(int argc, char **argv)
     rig_add_test("/stages/normals", test_normals_follow_displacement);
     g_test_add_func("/stages/pole", test_normal_at_pole);
     rig_add_test("/stages/position", test_position_is_the_same_bits);
+    g_test_add_func("/stages/opacity", test_opacity_is_proven);
     g_test_add_func("/stages/imager", test_imager);
     rig_add_test("/maps/branches-and-loops", test_maps_in_branches_and_loops);
     g_test_add_func("/maps/missing", test_missing_map);

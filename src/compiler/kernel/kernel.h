@@ -124,7 +124,7 @@ bool kernel_runs_lights(const Kernel *kernel);
 /* Its outputs depend on derivatives, du or dv. */
 bool kernel_uses_slopes(const Kernel *kernel);
 
-/* Proven: it leaves Oi at 1 if it finds Os and Oi at 1. */
+/* Proven: it leaves Oi at 1 if it finds Os and Oi at 1. Ask before kernel_mask. */
 bool kernel_keeps_opaque(const Kernel *kernel);
 
 void kernel_mask(Kernel *kernel);

@@ -45,52 +45,84 @@ bool kernel_uses_slopes(const Kernel *kernel)
     return false;
 }
 
-static float either(float a, float b)
+/* offset + factor * unknown. One unknown is enough to see that mix(Oi, 1, x) is 1. */
+typedef struct Line {
+    float offset, factor;
+    const Node *unknown;
+} Line;
+
+static const Line anything = {NAN, 0, NULL};
+
+static Line either(Line a, Line b)
 {
-    return a == b ? a : NAN;
+    return a.offset == b.offset && a.factor == 0 && b.factor == 0 ? a : anything;
 }
 
-static float product(float a, float b)
+static Line sum(Line a, Line b)
 {
-    return a == 0 || b == 0 ? 0 : a * b;
+    if (a.factor != 0 && b.factor != 0 && a.unknown != b.unknown)
+        return anything;
+    return (Line){a.offset + b.offset, a.factor + b.factor, a.factor != 0 ? a.unknown : b.unknown};
 }
 
-/* What the node is when Os and Oi come in as 1, or NaN if that is not known. */
-static float when_opaque(const Node *node, int depth)
+static Line scaled(Line line, float scale)
 {
-    if (depth > DEEPEST_PROOF || node->type != IR_FLOAT)
-        return NAN;
-#define OPERAND(k) when_opaque(node->in[k], depth + 1)
-    switch (node->op) {
-    case NODE_CONSTANT: return node->constant.f;
-    case NODE_GLOBAL: return node->index == IR_GLOBAL_OS || node->index == IR_GLOBAL_OI ? 1 : NAN;
-    case NODE_COPY: return OPERAND(0);
-    case IR_NEGATE: return -OPERAND(0);
-    case IR_ADD: return OPERAND(0) + OPERAND(1);
-    case IR_SUBTRACT: return OPERAND(0) - OPERAND(1);
-    case IR_MULTIPLY: return product(OPERAND(0), OPERAND(1));
-    case NODE_MULTIPLY_ADD: return product(OPERAND(0), OPERAND(1)) + OPERAND(2);
-    case IR_SELECT: return either(OPERAND(1), OPERAND(2));
-    case IR_GET: break;
-    default: return NAN;
-    }
-#undef OPERAND
+    return (Line){line.offset * scale, line.factor * scale, line.unknown};
+}
 
-    float value = NAN;
-    for (const GSList *write = node->slot->owner ? node->slot->writes : NULL; write; write = write->next) {
-        float written = when_opaque(((const Node *)write->data)->in[0], depth + 1);
-        value = write == node->slot->writes ? written : either(value, written);
-        if (isnan(value))
+static Line product(Line a, Line b)
+{
+    return a.factor == 0 ? scaled(b, a.offset) : b.factor == 0 ? scaled(a, b.offset) : anything;
+}
+
+static Line when_opaque(const Node *node, int depth);
+
+static Line slot_when_opaque(const Slot *slot, int depth)
+{
+    Line line = anything;
+    for (const GSList *write = slot->owner ? slot->writes : NULL; write; write = write->next) {
+        Line written = when_opaque(((const Node *)write->data)->in[0], depth);
+        line = either(write == slot->writes ? written : line, written);
+        if (isnan(line.offset))
             break;
     }
-    return value;
+    return line;
+}
+
+static Line operation_when_opaque(const Node *node, int depth)
+{
+#define OPERAND(k) when_opaque(node->in[k], depth)
+    switch (node->op) {
+    case NODE_CONSTANT: return (Line){.offset = node->constant.f};
+    case NODE_GLOBAL:
+        return node->index == IR_GLOBAL_OS || node->index == IR_GLOBAL_OI ? (Line){.offset = 1} : anything;
+    case NODE_COPY: return OPERAND(0);
+    case IR_NEGATE: return scaled(OPERAND(0), -1);
+    case IR_ADD: return sum(OPERAND(0), OPERAND(1));
+    case IR_SUBTRACT: return sum(OPERAND(0), scaled(OPERAND(1), -1));
+    case IR_MULTIPLY: return product(OPERAND(0), OPERAND(1));
+    case NODE_MULTIPLY_ADD: return sum(product(OPERAND(0), OPERAND(1)), OPERAND(2));
+    case IR_SELECT: return either(OPERAND(1), OPERAND(2));
+    case IR_GET: return slot_when_opaque(node->slot, depth);
+    default: return anything;
+    }
+#undef OPERAND
+}
+
+/* What the node is when Os and Oi come in as 1. */
+static Line when_opaque(const Node *node, int depth)
+{
+    Line line = depth < DEEPEST_PROOF ? operation_when_opaque(node, depth + 1) : anything;
+    return isfinite(line.offset) && isfinite(line.factor) ? line : (Line){0, 1, node};
 }
 
 bool kernel_keeps_opaque(const Kernel *kernel)
 {
-    for (guint id = 0; id < kernel->nodes->len; id++) {
-        const Node *node = kernel->nodes->pdata[id];
-        if (node->op == NODE_OUTPUT_GLOBAL && node->index == IR_GLOBAL_OI && when_opaque(node->in[0], 0) != 1)
+    for (const Node *node = kernel->body.first; node; node = node->next) {
+        if (node->op != NODE_OUTPUT_GLOBAL || node->index != IR_GLOBAL_OI)
+            continue;
+        Line line = when_opaque(node->in[0], 0);
+        if (line.offset != 1 || line.factor != 0)
             return false;
     }
     return true;
