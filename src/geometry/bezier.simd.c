@@ -196,7 +196,7 @@ void bezier_evaluate(const BezierPatch *patch, const Matrix *to_camera, const Fa
         vmask sound = v_less(1e-4f * scale * scale, v3_size(normal));
         if (!v_all(sound))
             normal = v3_select(sound, normal, limit_normal(patch, to_camera, u, v));
-        put_planes(planes->Ng, points, i, normal);
+        put_planes(planes->Ng, points, i, v3_unit(normal));
     }
 }
 

@@ -35,10 +35,9 @@ static void evaluate_tangents(const float4 corners[4], const Matrix *to_camera, 
 
     /* One normal serves a flat face. It holds at a collapsed edge too, where the tangents give none. */
     float area = vec3_size(middle_normal);
-    bool flat = fabsf(vec3_dot(twist, middle_normal)) <= 1e-5f * area * (vec3_size(along_u) + vec3_size(along_v)) ||
+    middle_normal = area > 1e-37f ? vec3_normalize(vec3_scale(middle_normal, 1 / area)) : (Vec3){0, 0, -1};
+    bool flat = fabsf(vec3_dot(twist, middle_normal)) <= 1e-5f * (vec3_size(along_u) + vec3_size(along_v)) ||
                 vec3_size(f4_xyz(corners[3] - corners[2])) == 0;
-    if (area == 0)
-        middle_normal = (Vec3){0, 0, -1};
 
     for (int i = 0; i < points->count; i += LANES) {
         vvec3 dPdu = v3_add_scaled(v3_splat(along_u), v3_splat(twist), v_load(points->v + i));
@@ -46,7 +45,7 @@ static void evaluate_tangents(const float4 corners[4], const Matrix *to_camera, 
         vvec3 normal = v3_splat(middle_normal);
         if (!flat) {
             vvec3 local = v3_cross(dPdu, dPdv);
-            normal = v3_select(v_less(v_splat(1e-5f * area), v3_size(local)), local, normal);
+            normal = v3_select(v_less(v_splat(1e-5f * area), v3_size(local)), v3_unit(local), normal);
         }
         put_planes(planes->dPdu, points, i, dPdu);
         put_planes(planes->dPdv, points, i, dPdv);

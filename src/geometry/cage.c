@@ -3,6 +3,8 @@
 #include "geometry/cache.h"
 #include "geometry/input.h"
 
+#include <string.h>
+
 static void free_library(gpointer data)
 {
     CageLibrary *library = data;
@@ -191,4 +193,40 @@ const Cage *cage_new(const ShapeInput *input, const CageDescription *description
     list_shown(input->arena, description, cage);
     g_hash_table_insert(library->cages, g_steal_pointer(&key), cage);
     return cage;
+}
+
+/* The first corner at the same vertex with the same value. */
+static int first_equal_corner(const Cage *cage, const NamedValue *variable, int corner)
+{
+    size_t width = named_value_width(variable);
+    const int *fan = cage->fans + cage->fan_starts[cage->indices[corner]];
+    while (memcmp(variable->floats + *fan * width, variable->floats + corner * width, sizeof(float) * width) != 0)
+        fan++;
+    return *fan;
+}
+
+const Cage *cage_cut_along_seams(const ShapeInput *input, const Cage *cage, BoundaryRule boundary, IntList sizes,
+                                 const NamedValue *variable)
+{
+    int corner_count = cage->face_starts[cage->face_count];
+    g_autofree int *indices = g_new0(int, corner_count);
+    for (int corner = 0; corner < corner_count; corner++)
+        indices[corner] = first_equal_corner(cage, variable, corner);
+
+    g_autoptr(GArray) sharp = g_array_new(FALSE, FALSE, sizeof(SharpEdge));
+    for (int corner = 0; cage->edge_sharpness && corner < corner_count; corner++) {
+        SharpEdge edge = {indices[corner], indices[cage_next_corner(cage, corner)], cage->edge_sharpness[corner]};
+        SharpEdge vertex = {edge.start, edge.start, cage->vertex_sharpness[cage->indices[corner]]};
+        if (edge.sharpness > 0)
+            g_array_append_val(sharp, edge);
+        if (vertex.sharpness > 0)
+            g_array_append_val(sharp, vertex);
+    }
+    return cage_new(input, &(CageDescription){.loop = cage->loop,
+                                              .boundary = MAX(boundary, BOUNDARY_SHARP_CORNERS),
+                                              .vertex_count = corner_count,
+                                              .sizes = sizes,
+                                              .indices = {indices, corner_count},
+                                              .sharp_edges = (const SharpEdge *)sharp->data,
+                                              .sharp_edge_count = (int)sharp->len});
 }

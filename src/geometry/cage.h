@@ -57,6 +57,10 @@ enum { MOST_VALENCE = 1000 };
 /* NULL after an error. */
 const Cage *cage_new(const ShapeInput *input, const CageDescription *description);
 
+/* The same faces, parted wherever the variable has two values at a vertex. Its vertices are the variable's elements. */
+const Cage *cage_cut_along_seams(const ShapeInput *input, const Cage *cage, BoundaryRule boundary, IntList sizes,
+                                 const NamedValue *variable);
+
 static inline int cage_face_size(const Cage *cage, int face)
 {
     return cage->face_starts[face + 1] - cage->face_starts[face];

@@ -222,7 +222,7 @@ static void evaluate(const Shape *shape, const Placement *placement, const FaceP
         put_planes(planes->dPdu, points, i, across);
         put_planes(planes->dPdv, points, i, tangent);
         if (planes->Ng) {
-            vvec3 normal = v3_cross(side, heading);
+            vvec3 normal = v3_unit(v3_cross(side, heading));
             put_planes(planes->Ng, points, i,
                        v3_select(v_less(v_splat(0), v3_size(normal)), normal, v3_splat((Vec3){0, 0, -1})));
         }

@@ -141,10 +141,11 @@ SIMD_INLINE float vec3_size(Vec3 a)
     return fabsf(a.x) + fabsf(a.y) + fabsf(a.z);
 }
 
-/* The zero vector stays zero. */
+/* For vectors of any size. The zero vector stays zero. */
 SIMD_INLINE vvec3 v3_unit(vvec3 a)
 {
-    return v3_scale(a, 1 / v_max(v_sqrt(v3_dot(a, a)), v_splat(1e-30f)));
+    a = v3_scale(a, 1 / v_max(v3_size(a), v_splat(1e-30f)));
+    return v3_scale(a, 1 / v_sqrt(v_max(v3_dot(a, a), v_splat(1e-30f))));
 }
 
 /* Stores the vector of points that starts at `first`, if the planes are wanted. */

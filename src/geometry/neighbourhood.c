@@ -164,8 +164,8 @@ const FaceLimit *cage_limit(const Cage *cage, int corner)
     g_autofree int *integers = g_new(int, 7 * room);
     g_autofree float *floats = g_new(float, 2 * room);
     Cutting cutting = {.cage = cage,
-                       .faces = {integers},
-                       .vertices = {integers + room},
+                       .faces = {.items = integers},
+                       .vertices = {.items = integers + room},
                        .sizes = integers + 2 * room,
                        .indices = integers + 3 * room,
                        .corners = integers + 4 * room,

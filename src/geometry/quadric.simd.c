@@ -86,7 +86,7 @@ SIMD_INLINE vvec3 profile_normal(const Quadric *quadric, Profile profile)
 
     /* A flat hyperboloid folds over where its line passes closest to the axis. */
     normal.z = v_select(v_equal(v3_size(normal), v_splat(0)), v_splat(1), normal.z);
-    return v3_scale(normal, v_splat(copysignf(1, quadric->sweep)) / v3_size(normal));
+    return v3_scale(normal, v_splat(copysignf(1, quadric->sweep)));
 }
 
 static void evaluate(const Shape *shape, const Placement *placement, const FacePoints *points,
@@ -112,8 +112,9 @@ static void evaluate(const Shape *shape, const Placement *placement, const FaceP
             put_planes(planes->dPdv, points, i,
                        v3_transform_vector(to_camera.m, rotated(v3_scale(profile.slope, v_speed), angle)));
         if (planes->Ng)
-            put_planes(planes->Ng, points, i,
-                       v3_transform_vector(normal_to_camera.m, rotated(profile_normal(quadric, profile), angle)));
+            put_planes(
+                planes->Ng, points, i,
+                v3_unit(v3_transform_vector(normal_to_camera.m, rotated(profile_normal(quadric, profile), angle))));
     }
 }
 

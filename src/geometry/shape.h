@@ -36,7 +36,7 @@ typedef struct FacePoints {
 typedef struct SurfacePlanes {
     float *P;
     float *dPdu, *dPdv; /* by the face's own u and v */
-    float *Ng;          /* along dPdu x dPdv in camera space, and not zero even at a pole */
+    float *Ng;          /* along dPdu x dPdv in camera space, and of length 1 even at a pole */
 } SurfacePlanes;
 
 typedef struct ShapeMethods {

@@ -14,6 +14,7 @@ typedef struct TagReader {
     const ShapeInput *input;
     CageDescription *cage;
     GArray *sharp_edges, *holes;
+    bool smooth_facevarying;
 } TagReader;
 
 static bool check_indices(const ShapeInput *input, Tag tag, const char *what, int count)
@@ -26,7 +27,7 @@ static bool check_indices(const ShapeInput *input, Tag tag, const char *what, in
 }
 
 /* `span` is 1 for a chain of edges and 0 for corners. One sharpness serves all, or there is one for each. */
-static bool read_sharp_tag(const TagReader *reader, Tag tag, int span)
+static bool read_sharp_tag(TagReader *reader, Tag tag, int span)
 {
     int count = tag.integers.count - span;
     if (count < span)
@@ -43,7 +44,7 @@ static bool read_sharp_tag(const TagReader *reader, Tag tag, int span)
     return check_indices(reader->input, tag, "vertex", reader->cage->vertex_count);
 }
 
-static bool read_tag(const TagReader *reader, Tag tag)
+static bool read_tag(TagReader *reader, Tag tag)
 {
     if (g_str_equal(tag.name, "crease"))
         return read_sharp_tag(reader, tag, 1);
@@ -59,16 +60,20 @@ static bool read_tag(const TagReader *reader, Tag tag)
         return (rule >= BOUNDARY_LEFT_OUT && rule <= BOUNDARY_ROUND_CORNERS) ||
                REFUSE(reader->input, "%s: \"interpolateboundary\" is %d, but must be 0, 1 or 2", request, rule);
     }
+    if (g_str_equal(tag.name, "facevaryinginterpolateboundary")) {
+        reader->smooth_facevarying = tag.integers.count == 0 || tag.integers.items[0] != 0;
+        return true;
+    }
     static const char *const known[] = {"crease", "corner", "hole", "interpolateboundary"};
     const char *meant = nearest_word(tag.name, known, G_N_ELEMENTS(known));
-    if (meant && !g_str_has_prefix(tag.name, "facevarying"))
+    if (meant)
         return REFUSE(reader->input, "%s: unknown tag \"%s\"; did you mean \"%s\"?", request, tag.name, meant);
     report_warning(reader->input->diagnostics, reader->input->where, "%s: the tag \"%s\" is ignored", request,
                    tag.name);
     return true;
 }
 
-static bool read_tags(const TagReader *reader, const SubdivisionTags *tags)
+static bool read_tags(TagReader *reader, const SubdivisionTags *tags)
 {
     ptrdiff_t counts_each = tags->argument_counts.count == 3 * tags->count ? 3 : 2;
     if (tags->argument_counts.count != counts_each * tags->count)
@@ -109,17 +114,29 @@ static bool check_faces(const ShapeInput *input, const CageDescription *cage)
     return true;
 }
 
-static const Cage *read_cage(const ShapeInput *input, CageDescription description, const SubdivisionTags *tags)
+static bool read_cages(const ShapeInput *input, CageDescription description, const SubdivisionTags *tags,
+                       Subdivision *mesh)
 {
     g_autoptr(GArray) sharp_edges = g_array_new(FALSE, FALSE, sizeof(SharpEdge));
     g_autoptr(GArray) holes = g_array_new(FALSE, FALSE, sizeof(int));
-    if (!check_faces(input, &description) ||
-        (tags && !read_tags(&(TagReader){input, &description, sharp_edges, holes}, tags)))
-        return NULL;
+    TagReader reader = {.input = input, .cage = &description, .sharp_edges = sharp_edges, .holes = holes};
+    if (!check_faces(input, &description) || (tags && !read_tags(&reader, tags)))
+        return false;
     description.holes = (IntList){(const int *)holes->data, (int)holes->len};
     description.sharp_edges = (const SharpEdge *)sharp_edges->data;
     description.sharp_edge_count = (int)sharp_edges->len;
-    return cage_new(input, &description);
+    mesh->cage = cage_new(input, &description);
+    if (!mesh->cage)
+        return false;
+
+    const Cage **seamed = ARENA_NEW(input->arena, const Cage *, mesh->shape.variable_count);
+    for (int i = 0; i < mesh->shape.variable_count; i++) {
+        const NamedValue *variable = &mesh->shape.variables[i];
+        if (follows_face_corners(variable) && (variable->storage == STORAGE_FACEVERTEX || reader.smooth_facevarying))
+            seamed[i] = cage_cut_along_seams(input, mesh->cage, description.boundary, description.sizes, variable);
+    }
+    mesh->seamed = seamed;
+    return true;
 }
 
 const Shape *subdivision_new(const ShapeInput *input, const char *scheme, IntList sizes, IntList indices,
@@ -140,10 +157,8 @@ const Shape *subdivision_new(const ShapeInput *input, const char *scheme, IntLis
     mesh.points = input_keep_points(input, request, positions, &mesh.shape.bound);
     if (!mesh.points || !input_keep_variables(input, request, counts, &mesh.shape))
         return NULL;
-    mesh.cage = read_cage(
-        input, (CageDescription){.loop = loop, .vertex_count = positions.count, .sizes = sizes, .indices = indices},
-        tags);
-    if (!mesh.cage)
+    CageDescription description = {.loop = loop, .vertex_count = positions.count, .sizes = sizes, .indices = indices};
+    if (!read_cages(input, description, tags, &mesh))
         return NULL;
     mesh.shape.face_count = mesh.cage->shown_count;
     return arena_copy(input->arena, &mesh, sizeof mesh);

@@ -21,12 +21,17 @@ static UvRect parameter_range(const Shape *shape, int face)
                                                                 : (UvRect){0, 1, 0, 1};
 }
 
-static Face face_of(const Shape *shape, int face)
+/* `cage` is the mesh's own, or a variable's. */
+static Face face_in_cage(const Shape *shape, const Cage *cage, int face)
 {
-    const Cage *cage = ((const Subdivision *)shape)->cage;
-    int corner = cage->shown[face], parent = cage->face_of_corner[corner];
+    int corner = ((const Subdivision *)shape)->cage->shown[face], parent = cage->face_of_corner[corner];
     const FaceLimit *limit = cage_limit(cage, cage_face_size(cage, parent) == 4 ? cage->face_starts[parent] : corner);
     return (Face){limit->surface, limit->vertices, cage->loop, parameter_range(shape, face)};
+}
+
+static Face face_of(const Shape *shape, int face)
+{
+    return face_in_cage(shape, ((const Subdivision *)shape)->cage, face);
 }
 
 /* Up to four components of a value that each vertex has. */
@@ -150,7 +155,7 @@ enum { BATCH = 512, BATCH_STRIDE = BATCH + WIDEST_LANES };
 enum { PLACE_BITS = 24, PLACES = 1 << PLACE_BITS };
 
 typedef struct Batch {
-    int count;
+    int vectors;
     vfloat s[BATCH / LANES], t[BATCH / LANES];
     vint column[BATCH / LANES], row[BATCH / LANES];
     unsigned pending[BATCH / LANES]; /* a bit for each point that no patch has taken */
@@ -172,12 +177,13 @@ SIMD_INLINE vint v_min_int(vint a, vint b)
 
 static void start_batch(Batch *batch, const Face *face, const FacePoints *points, int first)
 {
-    batch->count = MIN(BATCH, points->count - first);
-    batch->first_pending = 0;
+    int count = MIN(BATCH, points->count - first);
+    batch->vectors = batch->first_pending = 0;
     float size = face->range.u_max - face->range.u_min;
     vint last_column = v_splat_int((int)(face->range.u_max * PLACES) - 1);
     vint last_row = v_splat_int((int)(face->range.v_max * PLACES) - 1);
-    for (int i = 0, done = 0; done < batch->count; i++, done += LANES) {
+    for (int done = 0; done < count; done += LANES) {
+        int i = batch->vectors++;
         vfloat u = v_load(points->u + first + done), v = v_load(points->v + first + done);
         batch->s[i] = face->loop ? u * (1 - v) : face->range.u_min + size * u;
         batch->t[i] = face->range.v_min + size * v;
@@ -185,7 +191,7 @@ static void start_batch(Batch *batch, const Face *face, const FacePoints *points
         vint row = v_min_int(v_truncate(batch->t[i] * (float)PLACES), last_row);
         batch->row[i] = face->loop ? row & ~1 : row;
         batch->column[i] = face->loop ? v_min_int(column | 1, PLACES - 1 - batch->row[i]) : column;
-        batch->pending[i] = v_bits(v_first(batch->count - done));
+        batch->pending[i] = v_bits(v_first(count - done));
     }
 }
 
@@ -214,7 +220,7 @@ SIMD_INLINE unsigned lanes_in_patch(const Face *face, const LimitPatch *patch, v
 /* Returns false when no points are left. */
 static bool take_group(Batch *batch, const Face *face, Group *group)
 {
-    int vectors = (batch->count + LANES - 1) / LANES, start = batch->first_pending, count = 0;
+    int vectors = batch->vectors, start = batch->first_pending, count = 0;
     while (start < vectors && !batch->pending[start])
         start++;
     if (start == vectors)
@@ -267,7 +273,7 @@ static void evaluate_group(const Face *face, const Anchored *anchored, const Gro
     if (planes->dPdv)
         scatter(group, results[2], 3, speed, planes->dPdv + first, stride);
     if (planes->Ng)
-        scatter(group, results[3], 3, speed * speed, planes->Ng + first, stride);
+        scatter(group, results[3], 3, 1, planes->Ng + first, stride);
 }
 
 static void evaluate_by_st(const Shape *shape, const Placement *placement, const FacePoints *points,
@@ -360,11 +366,13 @@ static void interpolate(const Shape *shape, const NamedValue *variable, const Fa
 {
     if (interpolate_flat(shape, variable, points, planes))
         return;
-    if (variable->storage != STORAGE_VERTEX) {
+    const Subdivision *mesh = (const Subdivision *)shape;
+    const Cage *cage = variable->storage == STORAGE_VERTEX ? mesh->cage : mesh->seamed[variable - shape->variables];
+    if (!cage) {
         interpolate_linearly(shape, variable, points, planes);
         return;
     }
-    Face face = face_of(shape, points->face);
+    Face face = face_in_cage(shape, cage, points->face);
     for (int first = 0, pitch = named_value_width(variable); first < pitch; first += 4) {
         VertexValues values = {.floats = variable->floats + first, .pitch = pitch, .width = MIN(4, pitch - first)};
         interpolate_smoothly(&face, &values, points, plane_at(planes, points, first));

@@ -104,6 +104,7 @@ static Node *end_of_edge_in_sight(Node *ring, const Node *from, Node *hit)
     *hit = (Node){.x = INFINITY, .y = from->y};
     do {
         Node *next = node->next;
+        g_assert(next);
         if (node->y <= from->y && from->y <= next->y && node->y < next->y) {
             double x = node->x + (from->y - node->y) * (next->x - node->x) / (next->y - node->y);
             if (x >= from->x && x < hit->x) {

@@ -65,12 +65,12 @@ static void check_rect(const Shape *shape, const Placement *placement, int face,
     for (int i = 0; i < COUNT; i++) {
         assert_holds(bound, point_of(P, i));
         assert_holds(whole, point_of(P, i));
-        g_assert_cmpfloat(vec3_length(point_of(Ng, i)), >, 0);
+        g_assert_cmpfloat_with_epsilon(vec3_length(point_of(Ng, i)), 1, 1e-6);
     }
     int any = g_random_int_range(0, COUNT);
     Spot alone = spot_placed(shape, placement, face, u[any], v[any]);
     assert_near(alone.P, point_of(P, any), 0);
-    assert_near(alone.Ng, vec3_normalize(point_of(Ng, any)), 0);
+    assert_near(alone.Ng, point_of(Ng, any), 0);
 }
 
 static void check_bound_closes_in(const Shape *shape, const Placement *placement, int face)

@@ -69,6 +69,30 @@ static void test_mixed_faces(Workshop *shop)
     assert_near(parameters_at(shape, 7, 0, 0.5f), XYZ(0.5f, 0.75f, 0), 0);
 }
 
+/* With no seams a facevertex variable is a vertex one. With seams all around a face, it is linear there. */
+static void test_face_variables(Workshop *shop)
+{
+    const IntList faces[] = {CUBE_FACES};
+    FloatList points = jostled(shop, CUBE_POINTS), apart = random_floats(shop, 24, 0, 1);
+    Vec3 at_corners[24];
+    for (int i = 0; i < 24; i++)
+        at_corners[i] = ((const Vec3 *)points.items)[faces[1].items[i]];
+    with_positions(shop, "P", points);
+    and_variable(shop, STORAGE_FACEVERTEX, 3, "copy", (FloatList){(float *)at_corners, 72});
+    and_variable(shop, STORAGE_FACEVARYING, 3, "flat", (FloatList){(float *)at_corners, 72});
+    and_variable(shop, STORAGE_FACEVERTEX, 1, "apart", apart);
+    SubdivisionTags tags = {NAMES("crease"), INTS(3, 1), INTS(0, 2, 3), FLOATS(1.5f)};
+    const Shape *shape = subdivision_new(&shop->input, "catmull-clark", CUBE_FACES, &tags);
+    check_properties(shape);
+    assert_near(variable_at(shape, "flat", 1, 1, 1), at_corners[6], 0);
+    g_assert_cmpfloat_with_epsilon(variable_at(shape, "apart", 1, 0.25f, 0).x,
+                                   0.75f * apart.items[4] + 0.25f * apart.items[5], 1e-6);
+
+    tags = (SubdivisionTags){NAMES("facevaryinginterpolateboundary"), INTS(1, 0), .integers = INTS(1)};
+    shape = subdivision_new(&shop->input, "catmull-clark", CUBE_FACES, &tags);
+    assert_near(variable_at(shape, "flat", 1, 0.7f, 0.2f), spot_at(shape, 1, 0.7f, 0.2f).P, 1e-6f);
+}
+
 /* Inside a regular grid the surface is a B-spline. */
 static void test_boundaries(Workshop *shop)
 {
@@ -165,6 +189,7 @@ void add_subdivision_tests(void)
     add_shape_test("subdivision/cube", test_cube);
     add_shape_test("subdivision/creases", test_creases);
     add_shape_test("subdivision/mixed-faces", test_mixed_faces);
+    add_shape_test("subdivision/face-variables", test_face_variables);
     add_shape_test("subdivision/boundaries", test_boundaries);
     add_shape_test("subdivision/loop", test_loop);
     add_shape_test("subdivision/tangled-meshes", test_tangled_meshes);

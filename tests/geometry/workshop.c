@@ -105,7 +105,7 @@ Spot spot_placed(const Shape *shape, const Placement *placement, int face, float
     float us[WIDEST_LANES] = {u}, vs[WIDEST_LANES] = {v}, planes[4][3 * WIDEST_LANES];
     shape->methods->evaluate(shape, placement, &(FacePoints){face, 1, us, vs, WIDEST_LANES},
                              &(SurfacePlanes){planes[0], planes[1], planes[2], planes[3]});
-    return (Spot){first_of(planes[0]), first_of(planes[1]), first_of(planes[2]), vec3_normalize(first_of(planes[3]))};
+    return (Spot){first_of(planes[0]), first_of(planes[1]), first_of(planes[2]), first_of(planes[3])};
 }
 
 Spot spot_at(const Shape *shape, int face, float u, float v)

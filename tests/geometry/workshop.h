@@ -35,7 +35,7 @@ Basis named_basis(const char *name, int step);
 void assert_refused(Workshop *shop, const void *result, const char *part_of_message);
 
 typedef struct Spot {
-    Vec3 P, dPdu, dPdv, Ng; /* Ng has length 1 */
+    Vec3 P, dPdu, dPdv, Ng;
 } Spot;
 
 Spot spot_placed(const Shape *shape, const Placement *placement, int face, float u, float v);
