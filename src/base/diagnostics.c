@@ -29,6 +29,11 @@ Diagnostics *diagnostics_new(DiagnosticSink *sink, void *data)
     return diagnostics;
 }
 
+Diagnostics *diagnostics_new_silent(void)
+{
+    return diagnostics_new_child(NULL);
+}
+
 Diagnostics *diagnostics_new_child(Diagnostics *parent)
 {
     Diagnostics *diagnostics = g_new0(Diagnostics, 1);
@@ -73,6 +78,8 @@ void diagnostics_report(Diagnostics *diagnostics, Severity severity, Location wh
         root->errors += severity == SEVERITY_ERROR;
     }
 
+    if (!root->sink)
+        return;
     g_autofree char *message = describe(severity, where, cause);
     g_mutex_lock(&root->lock);
     if (g_hash_table_add(root->shown, g_strdup(severity == SEVERITY_WARNING ? cause : message)))

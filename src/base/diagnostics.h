@@ -20,6 +20,9 @@ typedef void DiagnosticSink(Severity severity, const char *message, void *data);
 /* A NULL sink prints to standard error. */
 Diagnostics *diagnostics_new(DiagnosticSink *sink, void *data);
 
+/* Counts errors, and shows nothing. */
+Diagnostics *diagnostics_new_silent(void);
+
 /* Reports through `parent` but keeps its own count, so that one frame can fail while others go on. */
 Diagnostics *diagnostics_new_child(Diagnostics *parent);
 void diagnostics_free(Diagnostics *diagnostics);

@@ -5,6 +5,7 @@
 #include "base/diagnostics.h"
 #include "geometry/shape.h"
 #include "shading/material.h"
+#include "texture/texture.h"
 
 typedef struct Camera {
     int width, height; /* of the whole picture, whatever the crop */
@@ -19,7 +20,7 @@ typedef struct Camera {
     float focal_distance;
     float shutter_open, shutter_close;
 
-    Matrix world_to_camera, camera_to_screen; /* at shutter open; depth files record them */
+    Matrix world_to_camera, camera_to_screen; /* for depth files: at shutter open, and -1 to 1 across the picture */
 } Camera;
 
 typedef struct PixelRect {
@@ -102,6 +103,7 @@ typedef struct Frame {
     int extra_channel_count;
 
     const ShadingWorld *world;
+    TextureSet *textures;   /* those that its shaders open */
     const Material *imager; /* or NULL */
 
     const Primitive *primitives; /* in scene order, which breaks ties in depth */

@@ -1,0 +1,105 @@
+#include "scene/overrides.h"
+
+#include <math.h>
+#include <string.h>
+
+bool overrides_change_picture(const Overrides *overrides)
+{
+    return overrides->output || overrides->width || overrides->crop[1] > 0 || overrides->samples;
+}
+
+static const char *file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool override_names_shader(const char *given, const char *name)
+{
+    if (g_str_equal(given, name))
+        return true;
+    const char *base = file_name(name);
+    if (!g_str_has_prefix(base, given))
+        return false;
+    const char *rest = base + strlen(given);
+    return !*rest || rest == strrchr(base, '.');
+}
+
+const char *overrides_shader_for(const Overrides *overrides, const char *name)
+{
+    for (int i = overrides->shader_count - 1; i >= 0; i--)
+        if (override_names_shader(overrides->shaders[i].shader, name))
+            return overrides->shaders[i].replacement;
+    return name;
+}
+
+bool overrides_parameter_applies(const Overrides *overrides, const ParameterOverride *override, const char *name)
+{
+    return override_names_shader(override->shader, name) ||
+           override_names_shader(override->shader, overrides_shader_for(overrides, name));
+}
+
+int parse_numbers(const char *text, float *numbers, int most)
+{
+    static const char separators[] = " \t,[]()";
+    int count = 0;
+    for (text += strspn(text, separators); *text; text += strspn(text, separators)) {
+        char *end = NULL;
+        float number = (float)g_ascii_strtod(text, &end);
+        if (end == text || !strchr(separators, *end) || !isfinite(number) || count == most)
+            return -1;
+        numbers[count++] = number;
+        text = end;
+    }
+    return count;
+}
+
+static bool read_strings(const char *text, NamedValue *value, Arena *arena)
+{
+    g_auto(GStrv) words = g_strsplit(text, ",", value->count);
+    const char **strings = ARENA_NEW(arena, const char *, value->count);
+    value->strings = strings;
+    if (!*text && value->count == 1)
+        return (strings[0] = g_intern_static_string(""));
+    for (int i = 0; words[i]; i++)
+        strings[i] = g_intern_string(words[i]);
+    return (int)g_strv_length(words) == value->count;
+}
+
+static bool read_floats(const char *text, NamedValue *value, Arena *arena)
+{
+    float *floats = ARENA_NEW(arena, float, value->count);
+    value->floats = floats;
+    int count = parse_numbers(text, floats, value->count);
+    if (count != 1 || value->array_length != 1 || value_type_width(value->type) != 3)
+        return count == value->count;
+    floats[1] = floats[2] = floats[0];
+    return true;
+}
+
+bool override_read_value(const ParameterOverride *override, const ShaderParameter *parameter, NamedValue *value,
+                         Arena *arena, Diagnostics *diagnostics)
+{
+    *value = (NamedValue){.name = parameter->name,
+                          .type = parameter->type,
+                          .storage = STORAGE_UNIFORM,
+                          .array_length = parameter->array_length};
+    value->count = named_value_width(value);
+    bool is_string = value->type == VALUE_STRING;
+    if (is_string ? read_strings(override->value, value, arena) : read_floats(override->value, value, arena))
+        return true;
+    report_error(diagnostics, NOWHERE, "%s.%s takes %d %s%s, not \"%s\"", override->shader, override->parameter,
+                 value->count, is_string ? "string" : "number", value->count == 1 ? "" : "s", override->value);
+    return false;
+}
+
+char *numbered_path(const char *pattern, int number)
+{
+    const char *last = strrchr(file_name(pattern), '#');
+    if (!last)
+        return g_strdup(pattern);
+    const char *first = last;
+    while (first > pattern && first[-1] == '#')
+        first--;
+    return g_strdup_printf("%.*s%0*d%s", (int)(first - pattern), pattern, (int)(last - first) + 1, number, last + 1);
+}

@@ -1,0 +1,52 @@
+/* Changes to a scene from outside it. Zero leaves the scene alone. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/diagnostics.h"
+#include "shading/library.h"
+
+/* A shader is named as the scene names it, with or without its folder and extension. */
+typedef struct ParameterOverride {
+    const char *shader, *parameter;
+    const char *value; /* a string, or numbers between commas or spaces */
+} ParameterOverride;
+
+typedef struct ShaderOverride {
+    const char *shader, *replacement;
+} ShaderOverride;
+
+typedef struct Overrides {
+    /* These change pictures, and leave passes alone. */
+    const char *output; /* for the first display; a run of # stands for the frame number */
+    bool output_alone;  /* drop the other displays */
+    int width, height;
+    float crop[4]; /* as in CropWindow */
+    int samples;
+
+    float shading_rate;
+    const ParameterOverride *parameters;
+    int parameter_count;
+    const ShaderOverride *shaders;
+    int shader_count;
+} Overrides;
+
+bool overrides_change_picture(const Overrides *overrides);
+
+/* True if `given` is the scene's `name` for a shader, or that name without its folder and extension. */
+bool override_names_shader(const char *given, const char *name);
+
+/* The shader to load where the scene says `name`. */
+const char *overrides_shader_for(const Overrides *overrides, const char *name);
+
+/* True if the override is for the shader that the scene calls `name`, or for its replacement. */
+bool overrides_parameter_applies(const Overrides *overrides, const ParameterOverride *override, const char *name);
+
+/* Reads the text as a value for the parameter. False, after reporting why, if it does not fit. */
+bool override_read_value(const ParameterOverride *override, const ShaderParameter *parameter, NamedValue *value,
+                         Arena *arena, Diagnostics *diagnostics);
+
+/* Numbers between commas or spaces, in brackets or not. Returns how many, or -1 for other text or more than `most`. */
+int parse_numbers(const char *text, float *numbers, int most);
+
+/* Puts the number in place of the last run of # in the file's name, padded to its length. Free it with g_free. */
+char *numbered_path(const char *pattern, int number);

@@ -1,0 +1,32 @@
+/* Finding the files that a scene names. Lists of folders are NULL-terminated, and their strings interned. */
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+
+/*
+ * Reads the value of Option "searchpath": folders between colons or semicolons, with environment variables, where "&"
+ * stands for `previous`. A relative folder is listed as it is, and then within each of `homes`.
+ */
+const char *const *search_path_parse(const char *text, const char *const *previous, const char *const *homes,
+                                     Arena *arena);
+
+/* The folders of both, without repeats. Either may be NULL. */
+const char *const *search_path_join(const char *const *first, const char *const *then, Arena *arena);
+
+/*
+ * The interned path of the file, or NULL. A Windows path is taken from another machine, so ever shorter ends of it are
+ * tried: C:\job\maps\sky.tif finds maps/sky.tif.
+ */
+const char *search_path_find(const char *const *folders, const char *name);
+
+bool path_is_from_windows(const char *path);
+
+/* Interned, with forward slashes. Of a path on a Windows drive, only the file's name is left. */
+const char *path_for_writing(const char *path);
+
+/* Interned. */
+const char *path_absolute(const char *path);
+const char *path_folder(const char *path);
+const char *path_file_name(const char *path);
