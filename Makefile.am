@@ -56,5 +56,6 @@ include src/scene/Module.am
 include src/reyes/Module.am
 include src/output/Module.am
 include src/compare/Module.am
+include src/batch/Module.am
 include src/cli/Module.am
 include tests/Module.am

@@ -1,0 +1,32 @@
+/* Shows how a batch is going, to a person or to a farm manager. Any thread may call. */
+#pragma once
+
+#include "batch/batch.h"
+
+typedef enum ProgressStyle {
+    PROGRESS_NONE,
+    PROGRESS_BAR,    /* on standard error, drawn over itself */
+    PROGRESS_LINES,  /* on standard error, for logs */
+    PROGRESS_ALFRED, /* "ALF_PROGRESS 42%" on standard output, for Tractor */
+    PROGRESS_OPENJD, /* "openjd_progress: 42" on standard output, for Open Job Description */
+} ProgressStyle;
+
+typedef struct Progress Progress;
+
+/* A bar on a terminal, and otherwise nothing. */
+ProgressStyle progress_default_style(void);
+bool progress_style_from_name(const char *name, ProgressStyle *style);
+
+Progress *progress_new(ProgressStyle style);
+void progress_free(Progress *progress);
+
+void progress_update(Progress *progress, const BatchProgress *update);
+void progress_end_frame(Progress *progress, const FrameReport *report);
+
+/* A DiagnosticSink, which keeps messages and the bar apart. */
+void progress_print_message(Severity severity, const char *message, void *progress);
+
+/* The path as a person would type it from the current folder. */
+const char *progress_short_path(const char *path);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Progress, progress_free)
