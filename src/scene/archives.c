@@ -41,7 +41,7 @@ static void read_archive_file(Scene *scene, const char *path, Location where)
 
 static void read_archive(Scene *scene, const char *name, Location where)
 {
-    Recording *inline_archive = SCOPE_FIND(scene, archives, name);
+    Recording *inline_archive = SCOPE_LOOK_UP(scene, archives, name);
     const char *path = inline_archive ? NULL : find_archive(scene, name, where);
     if (inline_archive)
         recording_play(scene, inline_archive, where);

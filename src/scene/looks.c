@@ -116,7 +116,7 @@ static void add_light(Scene *scene, const Keys *keys)
 static void illuminate (Scene *scene, const Request *request)
 {
     const char *handle = request_string(request, 0);
-    ShaderCall *const *light = SCOPE_FIND(scene, lights, handle);
+    ShaderCall *const *light = SCOPE_LOOK_UP(scene, lights, handle);
     if (light)
         switch_light(scene, *light, request_int(request, 1) != 0, request->where);
     else

@@ -99,7 +99,8 @@ static bool give_shapes(Scene *scene, const Keys *keys, const PoseTimes *times, 
     const Request *previous = NULL;
     for (int i = 0; i < times->count; i++) {
         const Request *request = keys_at(keys, times->times[i], scene->scratch);
-        poses[i].shape = request == previous ? poses[i - 1].shape : shape_from_request(scene, request);
+        const Shape *earlier = i ? poses[i - 1].shape : NULL;
+        poses[i].shape = request == previous ? earlier : shape_from_request(scene, request, earlier);
         previous = request;
         if (!poses[i].shape)
             return false;

@@ -50,9 +50,9 @@ static void count_nested(Scene *scene, Recording *recording, const Request *requ
 {
     const Recording *nested = NULL;
     if (request->kind == RIB_OBJECT_INSTANCE)
-        nested = SCOPE_FIND(scene, objects, request_string(request, 0));
+        nested = SCOPE_LOOK_UP(scene, objects, request_string(request, 0));
     if (request->kind == RIB_READ_ARCHIVE)
-        nested = SCOPE_FIND(scene, archives, request_string(request, 0));
+        nested = SCOPE_LOOK_UP(scene, archives, request_string(request, 0));
     if (nested)
         recording->length += MIN(nested->length, MOST_REPLAYED_REQUESTS);
 }
@@ -145,7 +145,7 @@ void recording_play(Scene *scene, Recording *recording, Location where)
 static void instance_object(Scene *scene, const Request *request)
 {
     const char *handle = request_string(request, 0);
-    Recording *object = SCOPE_FIND(scene, objects, handle);
+    Recording *object = SCOPE_LOOK_UP(scene, objects, handle);
     if (!object) {
         scene_error(scene, request->arguments[0].where, "no ObjectBegin has the handle \"%s\"", handle);
         return;

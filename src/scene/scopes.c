@@ -33,7 +33,7 @@ void scope_close(Scene *scene)
     scene->scope_count--;
 }
 
-void *scope_find(Scene *scene, size_t table, const char *name)
+void *scope_look_up(Scene *scene, size_t table, const char *name)
 {
     void *found = NULL;
     for (int i = scene->scope_count - 1; i >= 0 && !found; i--)

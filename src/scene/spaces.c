@@ -151,7 +151,7 @@ static bool is_standard_space(const char *name)
 static void name_space(Scene *scene, const Request *request)
 {
     const char *name = request_string(request, 0);
-    const Position *position = &scene->state.position, *old = SCOPE_FIND(scene, spaces, name);
+    const Position *position = &scene->state.position, *old = SCOPE_LOOK_UP(scene, spaces, name);
     if (is_standard_space(name)) {
         scene_warning(scene, request->where, "\"%s\" is a standard coordinate system, and keeps its meaning", name);
         return;
@@ -177,7 +177,7 @@ static Position projected_space(const Projection *projection, const char *name, 
 static void enter_space(Scene *scene, const Request *request)
 {
     const char *name = request_string(request, 0);
-    const Position *named = SCOPE_FIND(scene, spaces, name);
+    const Position *named = SCOPE_LOOK_UP(scene, spaces, name);
     Position *position = &scene->state.position;
     if (named)
         *position = *named;

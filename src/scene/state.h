@@ -197,8 +197,8 @@ int scene_choose(Scene *scene, const Request *request, int argument, const char 
 /* scopes.c */
 void scope_open(Scene *scene);
 void scope_close(Scene *scene);
-void *scope_find(Scene *scene, size_t table, const char *name);
-#define SCOPE_FIND(scene, table, name) scope_find(scene, offsetof(Scope, table), name)
+void *scope_look_up(Scene *scene, size_t table, const char *name);
+#define SCOPE_LOOK_UP(scene, table, name) scope_look_up(scene, offsetof(Scope, table), name)
 void *scope_copy(Scene *scene, const void *data, size_t size);
 const Request *scope_keep(Scene *scene, const Request *request);
 void scope_note_strings(Scene *scene, const Request *request);
@@ -254,7 +254,7 @@ bool shader_call_moves(const ShaderCall *call);
 void shader_call_add_times(const ShaderCall *call, PoseTimes *times);
 
 /* shapes.c and primitives.c */
-const Shape *shape_from_request(Scene *scene, const Request *request);
+const Shape *shape_from_request(Scene *scene, const Request *request, const Shape *earlier_pose);
 bool primitives_apply(Scene *scene, const Keys *keys);
 
 /* recordings.c, archives.c and conditions.c */
