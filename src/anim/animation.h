@@ -1,7 +1,7 @@
 /* A .key file, read once and then immutable. Any thread may play any frame of it, as plain RIB requests. */
 #pragma once
 
-#include "rib/request.h"
+#include "anim/numbering.h"
 
 typedef struct Animation Animation;
 
@@ -23,10 +23,13 @@ typedef struct Timing {
 
 const Timing *animation_timing(const Animation *animation);
 
+/* For playing one frame, once. The caller frees it, and sends the frame's archives through it too. */
+Numbering *animation_begin_frame(const Animation *animation, int frame);
+
 /*
  * Gives all of one frame, and leans on no other: a FrameBegin block for each pass, all with this number. Shutter and
  * motion times are absolute, and every file that a pass writes has the number in its name.
  */
-void animation_play(const Animation *animation, int frame, RequestHandler *handler, void *data);
+void animation_play(const Animation *animation, Numbering *numbering, RequestHandler *handler, void *data);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Animation, animation_free)

@@ -11,8 +11,6 @@ typedef struct Product {
 struct Numbering {
     int frame;
     const char *default_name;
-    RequestHandler *handler;
-    void *data;
 
     GArray *products;
     guint finished; /* how many of them exist by now; those come first */
@@ -24,11 +22,11 @@ static void product_clear(void *product)
     g_free(((Product *)product)->written_as);
 }
 
-Numbering *numbering_new(int frame, const char *default_name, RequestHandler *handler, void *data)
+Numbering *numbering_new(int frame, const char *default_name)
 {
     Numbering *numbering = g_new(Numbering, 1);
     *numbering =
-        (Numbering){frame, default_name, handler, data, .products = g_array_new(false, false, sizeof(Product))};
+        (Numbering){frame, default_name, .products = g_array_new(false, false, sizeof(Product))};
     g_array_set_clear_func(numbering->products, product_clear);
     return numbering;
 }
@@ -37,6 +35,11 @@ void numbering_free(Numbering *numbering)
 {
     g_array_unref(numbering->products);
     g_free(numbering);
+}
+
+int numbering_frame(const Numbering *numbering)
+{
+    return numbering->frame;
 }
 
 /* Where the name's extension starts, or its end. The "2" of "take.2" is not one, nor the "final" of "sea.final". */
@@ -52,7 +55,8 @@ static const char *find_extension(const char *name)
 /* "sea.tif" becomes "sea.0001.tif", and "sea_##.tif" becomes "sea_01.tif". */
 static const char *numbered(const char *name, int frame, const char *default_extension)
 {
-    const char *extension = find_extension(name), *marks = strchr(name, '#');
+    const char *extension = find_extension(name), *slash = strrchr(name, '/');
+    const char *marks = strchr(slash ? slash : name, '#');
     int width = marks ? (int)strspn(marks, "#") : 4;
     const char *before_end = marks ? marks : extension, *after = marks ? marks + width : extension;
     g_autofree char *result = g_strdup_printf("%.*s%s%0*d%s%s", (int)(before_end - name), name, marks ? "" : ".", width,
@@ -155,43 +159,44 @@ static void shift_times(const Numbering *numbering, Draft *draft)
         ((float *)draft->request->numbers)[i] += (float)numbering->frame;
 }
 
-static void add_default_display(Numbering *numbering, Location where)
+static void add_default_display(NumberingFilter *filter, Location where)
 {
-    g_autofree char *name = g_strconcat(numbering->default_name, ".tif", NULL);
+    g_autofree char *name = g_strconcat(filter->numbering->default_name, ".tif", NULL);
     const char *strings[] = {g_intern_string(name), g_intern_string("file"), g_intern_string("rgba")};
     Argument arguments[G_N_ELEMENTS(strings)];
     for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
         arguments[i] = (Argument){.count = 1, .strings = &strings[i], .where = where};
-    numbering_filter(&(Request){RIB_DISPLAY, where, arguments, .argument_count = G_N_ELEMENTS(arguments)}, numbering);
+    numbering_filter(&(Request){RIB_DISPLAY, where, arguments, .argument_count = G_N_ELEMENTS(arguments)}, filter);
 }
 
-void numbering_filter(const Request *request, void *numbering)
+void numbering_filter(const Request *request, void *data)
 {
-    Numbering *self = numbering;
+    NumberingFilter *filter = data;
+    Numbering *numbering = filter->numbering;
     Draft draft = {.request = request};
     switch (request->kind) {
-    case RIB_FRAME_BEGIN: self->has_display = false; break;
+    case RIB_FRAME_BEGIN: numbering->has_display = false; break;
     case RIB_WORLD_BEGIN:
-        if (!self->has_display)
-            add_default_display(self, request->where);
+        if (!numbering->has_display)
+            add_default_display(filter, request->where);
         break;
-    case RIB_WORLD_END: self->finished = self->products->len; break;
+    case RIB_WORLD_END: numbering->finished = numbering->products->len; break;
     case RIB_SHUTTER:
-    case RIB_MOTION_BEGIN: shift_times(self, &draft); break;
+    case RIB_MOTION_BEGIN: shift_times(numbering, &draft); break;
     case RIB_DISPLAY:
         if (request_string(request, 0)[0] != '+') { /* it replaces the displays so far */
-            g_array_set_size(self->products, self->finished);
-            self->has_display = true;
+            g_array_set_size(numbering->products, numbering->finished);
+            numbering->has_display = true;
         }
         set_argument(&draft, 0,
-                     add_product(self, request_string(request, 0), driver_extension(request_string(request, 1))));
+                     add_product(numbering, request_string(request, 0), driver_extension(request_string(request, 1))));
         break;
     default:
         if (request_kind_has(request->kind, REQUEST_MAKES))
-            rename_in_making(self, &draft);
+            rename_in_making(numbering, &draft);
         else if (request_kind_has(request->kind, REQUEST_MOVES) || request->kind == RIB_IMAGER)
-            rename_in_parameters(self, &draft);
+            rename_in_parameters(numbering, &draft);
     }
-    self->handler(draft.request, self->data);
+    filter->handler(draft.request, filter->data);
     arena_free(draft.arena);
 }

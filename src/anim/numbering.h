@@ -10,10 +10,19 @@
 typedef struct Numbering Numbering;
 
 /* A world that has no Display gets one called `default_name`. */
-Numbering *numbering_new(int frame, const char *default_name, RequestHandler *handler, void *data);
+Numbering *numbering_new(int frame, const char *default_name);
 void numbering_free(Numbering *numbering);
 
-/* A RequestHandler, whose data is the Numbering. Its own handler may call it again, for an archive's requests. */
-void numbering_filter(const Request *request, void *numbering);
+int numbering_frame(const Numbering *numbering);
+
+/* One way through a numbering. The .key file's requests take one, and those of each archive that it reads another. */
+typedef struct NumberingFilter {
+    Numbering *numbering;
+    RequestHandler *handler;
+    void *data;
+} NumberingFilter;
+
+/* A RequestHandler, whose data is a NumberingFilter. */
+void numbering_filter(const Request *request, void *filter);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Numbering, numbering_free)

@@ -1,5 +1,4 @@
 /* Turns the script into one frame's requests. */
-#include "anim/numbering.h"
 #include "anim/script.h"
 
 #include <float.h>
@@ -261,16 +260,21 @@ static void give_passes(Player *player)
     }
 }
 
-void animation_play(const Animation *animation, int frame, RequestHandler *handler, void *data)
+Numbering *animation_begin_frame(const Animation *animation, int frame)
 {
-    g_autoptr(Numbering) numbering = numbering_new(frame, animation->name, handler, data);
+    return numbering_new(frame, animation->name);
+}
+
+void animation_play(const Animation *animation, Numbering *numbering, RequestHandler *handler, void *data)
+{
+    int frame = numbering_frame(numbering);
     g_autoptr(Arena) scratch = arena_new();
     const Key *key = tweens_blend(animation, (Instant){frame, frame}).from;
     give_passes(&(Player){
         .animation = animation,
         .frame = frame,
         .handler = numbering_filter,
-        .data = numbering,
+        .data = &(NumberingFilter){numbering, handler, data},
         .scratch = scratch,
         .key = key,
         .length = (int)(animation->head->len + key->requests->len + animation->tail->len),

@@ -10,7 +10,7 @@ typedef struct Batch {
     Crew crew;
     const Plan *plan; /* of the current reel; NULL if every step is run as it stands */
     int step, steps_met;
-    double world_share;
+    double world_share, frame_rate;
     gint64 reading_since;
     GHashTable *maps;          /* from each map to the recipe that last made it */
     GHashTable *written_names; /* of all files so far */
@@ -46,6 +46,7 @@ static void end_world(const SceneStep *step, Frame *frame, void *data)
     FrameReport report = {.number = step->number,
                           .path = planned->writes ? planned->writes[0] : step->writes[0],
                           .is_pass = batch->plan ? planned->is_pass : step->depth_only,
+                          .frame_rate = batch->frame_rate,
                           .outcome = FRAME_SKIPPED,
                           .read_seconds = (double)(g_get_monotonic_time() - batch->reading_since) / G_USEC_PER_SEC};
     if (planned->runs)
@@ -88,6 +89,7 @@ static void run_reel(Batch *batch, const Source *source, int reel, const Plan *p
     const BatchOptions *options = batch->crew.options;
     batch->plan = plan;
     batch->step = 0;
+    batch->frame_rate = source_frame_rate(source);
     batch->world_share = 1.0 / source_reel_count(source) / MAX(1, count_worlds(plan));
     SceneOptions scene = {
         .shaders = options->shaders,

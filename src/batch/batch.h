@@ -23,6 +23,7 @@ typedef struct FrameReport {
     int number;
     const char *path; /* of its first display; interned */
     bool is_pass;
+    double frame_rate;
     FrameOutcome outcome;
 
     const char *device; /* that drew it. If none did, this is NULL and the rest is zero. */

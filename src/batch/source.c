@@ -91,7 +91,7 @@ void source_play(const Source *source, int reel, const SceneOptions *options, Di
     own.tweened = source->animation;
     g_autoptr(Scene) scene = scene_new(&own, diagnostics);
     if (source->animation)
-        animation_play(source->animation, g_array_index(source->frames, int, reel), scene_take_request, scene);
+        scene_play_frame(scene, source->animation, g_array_index(source->frames, int, reel));
     else
         read_files(source, scene);
     scene_finish(scene);

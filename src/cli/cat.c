@@ -18,8 +18,10 @@ static void expand_animation(const char *const *files, RibWriter *writer, Diagno
     if (!animation)
         return;
     const Timing *timing = animation_timing(animation);
-    for (int frame = timing->first_output; frame <= timing->last_output; frame++)
-        animation_play(animation, frame, rib_write, writer);
+    for (int frame = timing->first_output; frame <= timing->last_output; frame++) {
+        g_autoptr(Numbering) numbering = animation_begin_frame(animation, frame);
+        animation_play(animation, numbering, rib_write, writer);
+    }
 }
 
 static int run(int argc, char **argv)

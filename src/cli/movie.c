@@ -40,53 +40,71 @@ bool movie_is_named(const char *path)
     return find_format(path) != NULL;
 }
 
-bool movie_is_possible(Diagnostics *diagnostics)
+typedef struct MovieFrame {
+    int number;
+    const char *picture; /* interned */
+} MovieFrame;
+
+struct Movie {
+    char *path, *folder, *pattern;
+    GArray *frames;
+    double frame_rate;
+    int width, height;
+};
+
+Movie *movie_new(const char *path, Diagnostics *diagnostics)
 {
     g_autofree char *program = g_find_program_in_path("ffmpeg");
-    if (!program)
+    if (!program) {
         report_error(diagnostics, NOWHERE, "a movie needs the program ffmpeg; install it, or render numbered pictures");
-    return program != NULL;
-}
-
-static char *frame_folder(const char *path)
-{
-    return g_strconcat(path, ".frames", NULL);
-}
-
-char *movie_frame_pattern(const char *path)
-{
-    g_autofree char *folder = frame_folder(path);
-    return g_build_filename(folder, "####.tif", NULL);
-}
-
-void movie_remove_frames(const char *path)
-{
-    g_autofree char *folder = frame_folder(path);
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *file = g_build_filename(folder, name, NULL);
-        if (g_regex_match_simple("^-?[0-9]+\\.tif$", name, G_REGEX_RAW, 0))
-            g_unlink(file);
+        return NULL;
     }
-    g_rmdir(folder);
+    Movie *movie = g_new(Movie, 1);
+    g_autofree char *folder = g_strconcat(path, ".frames", NULL);
+    *movie = (Movie){.path = g_strdup(path),
+                     .folder = g_canonicalize_filename(folder, NULL),
+                     .pattern = g_build_filename(folder, "####.tif", NULL),
+                     .frames = g_array_new(false, false, sizeof(MovieFrame))};
+    return movie;
 }
 
-typedef struct Footage {
-    const char *const *pictures;
-    int width, height;
-    double frame_rate;
-} Footage;
+void movie_free(Movie *movie)
+{
+    if (!movie)
+        return;
+    g_array_unref(movie->frames);
+    g_free(movie->pattern);
+    g_free(movie->folder);
+    g_free(movie->path);
+    g_free(movie);
+}
+
+const char *movie_frame_pattern(const Movie *movie)
+{
+    return movie->pattern;
+}
+
+void movie_add_frame(Movie *movie, int number, const char *picture, double frame_rate)
+{
+    g_array_append_val(movie->frames, ((MovieFrame){number, g_intern_string(picture)}));
+    movie->frame_rate = frame_rate;
+}
+
+static const char *picture_of(const Movie *movie, guint index)
+{
+    return g_array_index(movie->frames, MovieFrame, index).picture;
+}
 
 /* Colours are premultiplied, so leaving out alpha lays the picture over black. */
-static bool send_picture(const Footage *footage, const char *path, GOutputStream *pipe, GError **error)
+static bool send_picture(const Movie *movie, const char *path, GOutputStream *pipe, GError **error)
 {
     g_autoptr(Image) image = image_read(path, error);
     if (!image)
         return false;
     const ImageSpec *spec = &image->spec;
-    if (spec->width != footage->width || spec->height != footage->height)
+    if (spec->width != movie->width || spec->height != movie->height)
         return image_fail(error, "'%s' is %dx%d, but the first frame is %dx%d", path, spec->width, spec->height,
-                          footage->width, footage->height);
+                          movie->width, movie->height);
 
     g_autoptr(Image) rgb = image_new(&(ImageSpec){.width = spec->width, .height = spec->height, .channels = 3}, error);
     g_autofree float *given = g_new(float, (size_t)spec->width *(size_t)spec->channels);
@@ -109,11 +127,11 @@ static void add_file(GStrvBuilder *command, const char *flag, const char *path)
     g_strv_builder_add_many(command, flag, name, NULL);
 }
 
-static GStrv ffmpeg_command(const Footage *footage, const PendingFile *palette, const char *flags, const char *output)
+static GStrv ffmpeg_command(const Movie *movie, const PendingFile *palette, const char *flags, const char *output)
 {
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     g_autofree char *start = g_strdup_printf("ffmpeg -v error -f rawvideo -pix_fmt rgb24 -s %dx%d -r %g -i pipe:0",
-                                             footage->width, footage->height, footage->frame_rate);
+                                             movie->width, movie->height, movie->frame_rate);
     g_auto(GStrv) input_words = g_strsplit(start, " ", 0);
     g_strv_builder_addv(command, (const char **)input_words);
     if (palette) {
@@ -126,10 +144,10 @@ static GStrv ffmpeg_command(const Footage *footage, const PendingFile *palette, 
     return g_strv_builder_end(command);
 }
 
-static bool run_ffmpeg(const Footage *footage, const PendingFile *palette, const char *flags, const PendingFile *output,
+static bool run_ffmpeg(const Movie *movie, const PendingFile *palette, const char *flags, const PendingFile *output,
                        GError **error)
 {
-    g_auto(GStrv) command = ffmpeg_command(footage, palette, flags, output->hidden_path);
+    g_auto(GStrv) command = ffmpeg_command(movie, palette, flags, output->hidden_path);
     g_autoptr(GSubprocess) ffmpeg = g_subprocess_newv((const char **)command, G_SUBPROCESS_FLAGS_STDIN_PIPE, error);
     if (!ffmpeg)
         return false;
@@ -137,8 +155,8 @@ static bool run_ffmpeg(const Footage *footage, const PendingFile *palette, const
     void (*on_broken_pipe)(int) = signal(SIGPIPE, SIG_IGN);
     GOutputStream *pipe = g_subprocess_get_stdin_pipe(ffmpeg);
     bool sent = true;
-    for (const char *const *picture = footage->pictures; *picture && sent; picture++)
-        sent = send_picture(footage, *picture, pipe, error);
+    for (guint i = 0; i < movie->frames->len && sent; i++)
+        sent = send_picture(movie, picture_of(movie, i), pipe, error);
     g_output_stream_close(pipe, NULL, NULL);
     signal(SIGPIPE, on_broken_pipe);
 
@@ -149,31 +167,52 @@ static bool run_ffmpeg(const Footage *footage, const PendingFile *palette, const
     return image_fail(error, "ffmpeg failed");
 }
 
-static bool encode(const char *path, Footage *footage, GError **error)
+static bool encode(Movie *movie, GError **error)
 {
-    g_autoptr(Image) first = image_read(footage->pictures[0], error);
+    g_autoptr(Image) first = image_read(picture_of(movie, 0), error);
     if (!first)
         return false;
-    footage->width = first->spec.width;
-    footage->height = first->spec.height;
+    movie->width = first->spec.width;
+    movie->height = first->spec.height;
 
-    const MovieFormat *format = find_format(path);
+    const MovieFormat *format = find_format(movie->path);
     g_autoptr(PendingFile) palette = NULL;
     if (format->needs_palette) {
-        palette = pending_file_new(path, error);
-        if (!palette || !run_ffmpeg(footage, NULL, "-vf palettegen -c:v png -f image2pipe", palette, error))
+        palette = pending_file_new(movie->path, error);
+        if (!palette || !run_ffmpeg(movie, NULL, "-vf palettegen -c:v png -f image2pipe", palette, error))
             return false;
     }
-    g_autoptr(PendingFile) movie = pending_file_new(path, error);
-    return movie && run_ffmpeg(footage, palette, format->flags, movie, error) &&
-           pending_file_publish(movie, path, error);
+    g_autoptr(PendingFile) file = pending_file_new(movie->path, error);
+    return file && run_ffmpeg(movie, palette, format->flags, file, error) &&
+           pending_file_publish(file, movie->path, error);
 }
 
-bool movie_encode(const char *path, const char *const *pictures, double frame_rate, Diagnostics *diagnostics)
+static void remove_frames(const Movie *movie)
 {
+    for (guint i = 0; i < movie->frames->len; i++) {
+        g_autofree char *picture = g_canonicalize_filename(picture_of(movie, i), NULL);
+        g_autofree char *folder = g_path_get_dirname(picture);
+        if (g_str_equal(folder, movie->folder))
+            g_unlink(picture);
+    }
+    g_rmdir(movie->folder);
+}
+
+static int compare_numbers(const void *a, const void *b)
+{
+    int first = ((const MovieFrame *)a)->number, second = ((const MovieFrame *)b)->number;
+    return (first > second) - (first < second);
+}
+
+bool movie_finish(Movie *movie, Diagnostics *diagnostics)
+{
+    g_array_sort(movie->frames, compare_numbers);
     g_autoptr(GError) error = NULL;
-    if (pictures[0] && encode(path, &(Footage){pictures, .frame_rate = frame_rate}, &error))
-        return true;
-    report_error(diagnostics, NOWHERE, "cannot write '%s': %s", path, error ? error->message : "there are no frames");
-    return false;
+    if (movie->frames->len == 0 || !encode(movie, &error)) {
+        report_error(diagnostics, NOWHERE, "cannot write '%s': %s", movie->path,
+                     error ? error->message : "there are no frames");
+        return false;
+    }
+    remove_frames(movie);
+    return true;
 }

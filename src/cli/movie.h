@@ -8,14 +8,19 @@
 /* Whether the name ends in .mp4, .gif or the like. */
 bool movie_is_named(const char *path);
 
-/* Call before rendering: reports, and returns false, if ffmpeg is missing. */
-bool movie_is_possible(Diagnostics *diagnostics);
+typedef struct Movie Movie;
 
-/* Where the frames go, with #### for the number. It is the same on each run, so a render can resume. Use g_free. */
-char *movie_frame_pattern(const char *path);
+/* Call it before rendering: it returns NULL, after saying so, if ffmpeg is missing. */
+Movie *movie_new(const char *path, Diagnostics *diagnostics);
+void movie_free(Movie *movie);
 
-/* `pictures` are files of one size, in order, up to a NULL. Returns false after reporting a failure. */
-bool movie_encode(const char *path, const char *const *pictures, double frame_rate, Diagnostics *diagnostics);
+/* Where the frames go, with #### for the number. It is the same on each run, so that a render can resume. */
+const char *movie_frame_pattern(const Movie *movie);
 
-/* Removes the folder of movie_frame_pattern. */
-void movie_remove_frames(const char *path);
+/* Frames may come in any order. */
+void movie_add_frame(Movie *movie, int number, const char *picture, double frame_rate);
+
+/* Writes the movie, then removes those frames that are in its own folder. Returns false after reporting a failure. */
+bool movie_finish(Movie *movie, Diagnostics *diagnostics);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Movie, movie_free)

@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/movie.h"
 #include "cli/progress.h"
 #include "cli/render_flags.h"
 #include "cli/signals.h"
@@ -7,6 +8,7 @@
 typedef struct Reporter {
     Progress *progress;
     void (*print_stats)(const FrameReport *report); /* or NULL */
+    Movie *movie; /* or NULL */
 } Reporter;
 
 static void show_progress(const BatchProgress *update, void *reporter)
@@ -18,6 +20,8 @@ static void show_frame(const FrameReport *report, void *data)
 {
     const Reporter *reporter = data;
     progress_end_frame(reporter->progress, report);
+    if (reporter->movie && !report->is_pass)
+        movie_add_frame(reporter->movie, report->number, report->path, report->frame_rate);
     if (reporter->print_stats && report->device && report->outcome != FRAME_STOPPED)
         reporter->print_stats(report);
 }
@@ -31,7 +35,17 @@ static int render(BatchOptions *options, ProgressStyle style, Reporter reporter)
     options->count_first = style > PROGRESS_BAR;
     options->cancel = signals_catch();
 
+    const char *output = options->overrides.output;
+    bool wants_movie = output && movie_is_named(output);
+    g_autoptr(Movie) movie = reporter.movie = wants_movie ? movie_new(output, diagnostics) : NULL;
+    if (wants_movie && !movie)
+        return EXIT_FAILURE;
+    if (movie)
+        options->overrides.output = movie_frame_pattern(movie);
+
     BatchResult result = batch_run(options, diagnostics);
+    if (result == BATCH_DONE && movie && !movie_finish(movie, diagnostics))
+        result = BATCH_FAILED;
     if (result == BATCH_STOPPED)
         report_note(diagnostics, NOWHERE, "stopped; finished frames are kept, and --skip-existing renders the rest");
     if (result == BATCH_MISUSED)
@@ -52,7 +66,7 @@ static int run(int argc, char **argv)
     g_autoptr(RenderFlags) flags = render_flags_new();
     g_autofree char *output = NULL, *progress = NULL, *stats = NULL;
     const GOptionEntry own_flags[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write here; #### is the frame's number", "FILE"},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write here; #### is the frame's number, and .mp4 or .gif makes a movie", "FILE"},
         {"progress", 0, 0, G_OPTION_ARG_STRING, &progress, "bar (default on a terminal), lines, alfred, openjd or none",
          "STYLE"},
         {"stats", 0, 0, G_OPTION_ARG_STRING, &stats, "Say where the time went; --stats alone gives text", "text|json"},
@@ -90,6 +104,7 @@ const Command render_command = {
                 "  ribtide render scenes/ocean.rib --size 640x360 --samples 2 -o draft.png\n"
                 "  ribtide render scenes/ocean.rib --set wave.Km=0.03 --use water=./my_water.c\n"
                 "  ribtide render scenes/ocean.key --frames 1-100x5,120 -o out/sea.####.tif --skip-existing\n"
+                "  ribtide render scenes/ocean.key -o sea.mp4\n"
                 "  ./make_scene | ribtide render --stats\n",
     .run = run,
 };

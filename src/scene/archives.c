@@ -25,7 +25,7 @@ static void read_archive_file(Scene *scene, const char *path, Location where)
             return;
         int errors = diagnostics_error_count(scene->diagnostics), worlds = scene->world_count;
         bool in_world = scene->world;
-        rib_read_file(scene->reader, path, where, scene_handle, scene);
+        scene_read_archive(scene, path, where, scene_handle, scene);
         scene->call_depth--;
         if (in_world && scene->world && scene->world_count == worlds &&
             diagnostics_error_count(scene->diagnostics) == errors)

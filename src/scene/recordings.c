@@ -41,7 +41,7 @@ static void record(const Request *request, void *data)
 Recording *recording_of_file(Scene *scene, const char *path, Location where)
 {
     Recording *recording = recording_new(scene, NULL);
-    rib_read_file(scene->reader, path, where, record, recording);
+    scene_read_archive(scene, path, where, record, recording);
     return recording;
 }
 

@@ -280,6 +280,21 @@ void scene_read_memory(Scene *scene, const char *name, const void *bytes, size_t
         rib_read_memory(scene->reader, name, bytes, size, scene_handle, scene);
 }
 
+void scene_play_frame(Scene *scene, const Animation *animation, int frame)
+{
+    scene->numbering = animation_begin_frame(animation, frame);
+    animation_play(animation, scene->numbering, scene_take_request, scene);
+    g_clear_pointer(&scene->numbering, numbering_free);
+}
+
+void scene_read_archive(Scene *scene, const char *path, Location where, RequestHandler *handler, void *data)
+{
+    if (scene->numbering)
+        rib_read_file(scene->reader, path, where, numbering_filter, &(NumberingFilter){scene->numbering, handler, data});
+    else
+        rib_read_file(scene->reader, path, where, handler, data);
+}
+
 void scene_finish(Scene *scene)
 {
     if (is_cancelled(scene))

@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "anim/animation.h"
 #include "rib/request.h"
 #include "scene/frame.h"
 #include "scene/maps.h"
@@ -74,6 +75,7 @@ void scene_free(Scene *scene);
 /* Any number of these make up one scene. "-" is standard input. */
 void scene_read_file(Scene *scene, const char *path);
 void scene_read_memory(Scene *scene, const char *name, const void *bytes, size_t size);
+void scene_play_frame(Scene *scene, const Animation *animation, int frame);
 
 /* A RequestHandler, for requests that were read elsewhere. */
 void scene_take_request(const Request *request, void *scene);

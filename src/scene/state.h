@@ -137,6 +137,7 @@ struct Scene {
     SceneOptions given;
     const char *const *homes; /* the folders of the scene's files, and the current one */
     RibReader *reader;
+    Numbering *numbering; /* while a frame of an animation plays */
 
     /* A frame fails if `counted` holds more errors than were forgiven, as their frames or worlds ended. */
     Diagnostics *diagnostics; /* one of the next two */
@@ -189,6 +190,7 @@ static inline const char *request_name(const Request *request)
 /* Each *_apply function acts on the requests of its own file, and returns false for any other. */
 
 /* scene.c */
+void scene_read_archive(Scene *scene, const char *path, Location where, RequestHandler *handler, void *data);
 void scene_handle(const Request *request, void *data);
 bool scene_is_halted(const Scene *scene);
 bool scene_enter_call(Scene *scene, Location where); /* If it succeeds, the caller later lowers `call_depth`. */

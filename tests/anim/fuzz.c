@@ -29,9 +29,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     close(file);
     if (animation) {
         int last = animation_timing(animation)->frame_count;
-        animation_play(animation, 1, write_out, NULL);
-        animation_play(animation, (last + 1) / 2, write_out, NULL);
-        animation_play(animation, last, write_out, NULL);
+        for (int half = 0; half <= 2; half++) {
+            g_autoptr(Numbering) numbering = animation_begin_frame(animation, 1 + (last - 1) * half / 2);
+            animation_play(animation, numbering, write_out, NULL);
+        }
     }
     return 0;
 }
