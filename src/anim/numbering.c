@@ -25,8 +25,7 @@ static void product_clear(void *product)
 Numbering *numbering_new(int frame, const char *default_name)
 {
     Numbering *numbering = g_new(Numbering, 1);
-    *numbering =
-        (Numbering){frame, default_name, .products = g_array_new(false, false, sizeof(Product))};
+    *numbering = (Numbering){frame, default_name, .products = g_array_new(false, false, sizeof(Product))};
     g_array_set_clear_func(numbering->products, product_clear);
     return numbering;
 }

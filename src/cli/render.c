@@ -8,7 +8,7 @@
 typedef struct Reporter {
     Progress *progress;
     void (*print_stats)(const FrameReport *report); /* or NULL */
-    Movie *movie; /* or NULL */
+    Movie *movie;                                   /* or NULL */
 } Reporter;
 
 static void show_progress(const BatchProgress *update, void *reporter)
@@ -66,7 +66,8 @@ static int run(int argc, char **argv)
     g_autoptr(RenderFlags) flags = render_flags_new();
     g_autofree char *output = NULL, *progress = NULL, *stats = NULL;
     const GOptionEntry own_flags[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write here; #### is the frame's number, and .mp4 or .gif makes a movie", "FILE"},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
+         "Write here; #### is the frame's number, and .mp4 or .gif makes a movie", "FILE"},
         {"progress", 0, 0, G_OPTION_ARG_STRING, &progress, "bar (default on a terminal), lines, alfred, openjd or none",
          "STYLE"},
         {"stats", 0, 0, G_OPTION_ARG_STRING, &stats, "Say where the time went; --stats alone gives text", "text|json"},

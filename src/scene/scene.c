@@ -290,7 +290,8 @@ void scene_play_frame(Scene *scene, const Animation *animation, int frame)
 void scene_read_archive(Scene *scene, const char *path, Location where, RequestHandler *handler, void *data)
 {
     if (scene->numbering)
-        rib_read_file(scene->reader, path, where, numbering_filter, &(NumberingFilter){scene->numbering, handler, data});
+        rib_read_file(scene->reader, path, where, numbering_filter,
+                      &(NumberingFilter){scene->numbering, handler, data});
     else
         rib_read_file(scene->reader, path, where, handler, data);
 }
