@@ -12,7 +12,7 @@ static void *parse_library(void *unused G_GNUC_UNUSED)
         g_assert_not_reached();
 
     const EmbeddedFile *file = embedded_file_find("library/library.c");
-    Tokens tokens = tokens_preprocess(&compilation, file->path, file->text, &(CompileOptions){0},
+    Tokens tokens = tokens_preprocess(&compilation, file->path, file->text, LANGUAGE_LIBRARY, &(CompileOptions){0},
                                       compilation_array(&compilation, sizeof(const char *)));
     Library *library = g_new(Library, 1);
     *library = (Library){
@@ -51,7 +51,7 @@ static bool translate(Compilation *compilation, const char *path, const char *te
         return false;
     Language language = is_sl(path) ? LANGUAGE_SL : LANGUAGE_C;
     const Node *definitions =
-        syntax_parse(compilation, tokens_preprocess(compilation, path, text, options, files), language);
+        syntax_parse(compilation, tokens_preprocess(compilation, path, text, language, options, files), language);
     Builder builder = builder_new(compilation);
     builder.where = (Location){g_intern_string(path), 1, 1};
     lower_file(&builder, built_in_library(), definitions, language, shader);

@@ -12,6 +12,7 @@ typedef struct Macro {
 
 struct Macros {
     Compilation *compilation;
+    bool forgives;
     GHashTable *by_name;
     int tokens_made, depth;
 };
@@ -23,10 +24,11 @@ typedef struct Input {
     struct Input *below;
 } Input;
 
-Macros *macros_new(Compilation *compilation)
+Macros *macros_new(Compilation *compilation, Language language)
 {
     Macros *macros = ARENA_NEW(compilation->arena, Macros, 1);
-    *macros = (Macros){compilation, .by_name = compilation_table(compilation, NULL, NULL)};
+    *macros = (Macros){compilation, .forgives = language == LANGUAGE_SL,
+                       .by_name = compilation_table(compilation, NULL, NULL)};
     return macros;
 }
 
@@ -112,14 +114,19 @@ static GArray **read_arguments(Macros *macros, const Macro *macro, const Token *
         depth += token_is(&token, "(") - token_is(&token, ")");
         if (depth < 0)
             break;
-        if (depth == 0 && token_is(&token, ",") && !(macro->is_variadic && count == room))
-            count++;
-        else
+        bool separates = depth == 0 && token_is(&token, ",");
+        if (!separates || count >= room)
             append(macros, arguments[MIN(count, room) - 1], token);
+        count += separates;
     }
     if (count == 1 && macro->parameter_count == 0 && arguments[0]->len == 0)
         count = 0;
-    if (count > macro->parameter_count || count < macro->parameter_count - macro->is_variadic)
+    bool has_too_many = count > macro->parameter_count && !macro->is_variadic;
+    if (has_too_many && macros->forgives && macro->parameter_count)
+        report_warning(macros->compilation->diagnostics, name->where,
+                       "the macro '%s' has too many arguments, so its last parameter stands for all the rest",
+                       name->text);
+    else if (has_too_many || count < macro->parameter_count - macro->is_variadic)
         compilation_fail(macros->compilation, name->where, "the macro '%s' takes %d arguments, not %d", name->text,
                          macro->parameter_count, count);
     return arguments;
@@ -198,10 +205,28 @@ static Tokens substitute(Macros *macros, const Macro *macro, GArray **arguments,
     return tokens_of(output);
 }
 
-static bool is_at_bracket(Input **input)
+/* As in `float sqr(float x) {`, when some header has made sqr a macro. `rest` starts at the bracket. */
+static bool is_being_defined(Macros *macros, const Token *name, Tokens rest)
 {
+    static const char *const types[] = {"float", "color", "point", "vector", "normal", NULL};
+    if (!macros->forgives || rest.count < 2 || !g_strv_contains(types, rest.at[1].text))
+        return false;
+    int close = 2;
+    while (close + 1 < rest.count && !token_is(&rest.at[close], ")") && !token_is(&rest.at[close], "("))
+        close++;
+    if (close + 1 >= rest.count || !token_is(&rest.at[close], ")") || !token_is(&rest.at[close + 1], "{"))
+        return false;
+    report_warning(macros->compilation->diagnostics, name->where, "the function '%s' is hidden by a macro of that name",
+                   name->text);
+    return true;
+}
+
+static bool is_invoked(Macros *macros, const Macro *macro, const Token *name, Input **input)
+{
+    if (!macro->takes_arguments)
+        return true;
     const Token *next = peek(input);
-    return next && token_is(next, "(");
+    return next && token_is(next, "(") && !is_being_defined(macros, name, (*input)->rest);
 }
 
 void macros_expand(Macros *macros, Tokens tokens, GArray *output)
@@ -214,7 +239,7 @@ void macros_expand(Macros *macros, Tokens tokens, GArray *output)
         Token token = take(input);
         Macro *macro = token.kind == TOKEN_NAME ? g_hash_table_lookup(macros->by_name, token.text) : NULL;
         token.is_final |= macro && macro->is_expanding;
-        if (!macro || token.is_final || (macro->takes_arguments && !is_at_bracket(&input))) {
+        if (!macro || token.is_final || !is_invoked(macros, macro, &token, &input)) {
             append(macros, output, token);
             continue;
         }

@@ -5,7 +5,8 @@
 
 typedef struct Macros Macros;
 
-Macros *macros_new(Compilation *compilation);
+/* In .sl, two clashes that old shader collections are full of get a warning in place of an error. */
+Macros *macros_new(Compilation *compilation, Language language);
 
 /* `line` is what follows "#define", and starts with a name. */
 void macros_define(Macros *macros, Tokens line);

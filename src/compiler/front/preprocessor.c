@@ -192,7 +192,10 @@ static void obey(Preprocessor *preprocessor, const Token *directive, Tokens line
     } else if (token_is(directive, "undef")) {
         macros_undefine(preprocessor->macros, macro_name(preprocessor, line, directive));
     } else if (token_is(directive, "include")) {
-        include(preprocessor, line, line.count ? line.at[0].where : directive->where);
+        /* Code after the name, as in a file that has lost its line ends, still counts. */
+        int name_length = line.count && line.at[0].kind == TOKEN_STRING ? 1 : line.count;
+        include(preprocessor, tokens_slice(line, 0, name_length), line.count ? line.at[0].where : directive->where);
+        macros_expand(preprocessor->macros, tokens_slice(line, name_length, line.count), preprocessor->output);
     } else if (token_is(directive, "error")) {
         compilation_fail(compilation, directive->where, "#error %s", tokens_to_text(compilation, line));
     } else if (token_is(directive, "warning")) {
@@ -249,13 +252,13 @@ static void predefine(Preprocessor *preprocessor, const char *definition)
     process_text(preprocessor, g_intern_static_string("<command line>"), line, NOWHERE);
 }
 
-Tokens tokens_preprocess(Compilation *compilation, const char *path, const char *text, const CompileOptions *options,
-                         GArray *files)
+Tokens tokens_preprocess(Compilation *compilation, const char *path, const char *text, Language language,
+                         const CompileOptions *options, GArray *files)
 {
     Preprocessor preprocessor = {
         .compilation = compilation,
         .options = options,
-        .macros = macros_new(compilation),
+        .macros = macros_new(compilation, language),
         .output = compilation_array(compilation, sizeof(Token)),
         .files = files,
         .once = compilation_table(compilation, g_str_hash, g_str_equal),

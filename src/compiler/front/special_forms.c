@@ -76,15 +76,8 @@ static Operand lower_spline(Lowering *lowering, const SpecialForm *form, const N
         for (int i = 0; i < 4; i++)
             four[i] = operand_select(lowering, is_reached, knots[first + i], four[i]);
     }
-    Operand weights =
-        CALL_LIBRARY(lowering, "spline_weights", basis, operand_of(lowering, TYPE_FLOAT, place.values[1]));
-    Operand sum = operand_zero(lowering, knots[0].type);
-    for (int i = 0; i < 4; i++) {
-        Operand weight = operand_of(lowering, TYPE_FLOAT, weights.values[i]);
-        sum = arithmetic_binary(lowering, OPERATOR_ADD, sum,
-                                arithmetic_binary(lowering, OPERATOR_MULTIPLY, weight, four[i]));
-    }
-    return CALL_LIBRARY(lowering, "spline_near_knots", basis, sum, four[0], four[1], four[2], four[3]);
+    Operand t = operand_of(lowering, TYPE_FLOAT, place.values[1]);
+    return CALL_LIBRARY(lowering, "spline_segment", basis, t, four[0], four[1], four[2], four[3]);
 }
 
 static Operand lower_filterstep(Lowering *lowering, const SpecialForm *form, const Node *arguments,

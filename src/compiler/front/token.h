@@ -47,8 +47,8 @@ static inline Tokens tokens_slice(Tokens tokens, int first, int end)
 Tokens tokens_scan(Compilation *compilation, const char *file, const char *text);
 
 /* With no `text`, it reads `path`. Adds to `files` the interned path of each file that it tries to read. */
-Tokens tokens_preprocess(Compilation *compilation, const char *path, const char *text, const CompileOptions *options,
-                         GArray *files);
+Tokens tokens_preprocess(Compilation *compilation, const char *path, const char *text, Language language,
+                         const CompileOptions *options, GArray *files);
 
 /* As written, with one space for each gap. */
 const char *tokens_to_text(Compilation *compilation, Tokens tokens);

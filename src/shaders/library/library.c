@@ -20,6 +20,7 @@
 #include "library/filter.c"
 #include "library/lighting.c"
 #include "library/noise.c"
+#include "library/ray_server.c"
 #include "library/spline.c"
 
 primitive("match") static bool matches(string pattern, string subject);

@@ -1,4 +1,4 @@
-/* The compiler picks the four knots that spline_place names, and sums them by spline_weights. */
+/* The compiler picks the four knots that spline_place names, and gives them to spline_segment. */
 
 typedef struct {
     float first_knot, t;
@@ -22,8 +22,8 @@ static SplineWeights catmull_rom_weights(string basis, float t)
     if (basis != "catmull-rom" && basis != "catmullrom" && basis != "catrom")
         warn("this basis is not catmull-rom, b-spline, bezier, hermite, power or linear, so it is taken as the first");
     float r = 1 - t;
-    return (SplineWeights){within(-0.5f * t * r * r, -0.0741f, 0), within(1 + t * t * (1.5f * t - 2.5f), 0, 1),
-                           within(1 + r * r * (1.5f * r - 2.5f), 0, 1), within(-0.5f * t * t * r, -0.0741f, 0)};
+    return (SplineWeights){-0.5f * t * r * r, 1 + t * t * (1.5f * t - 2.5f), 1 + r * r * (1.5f * r - 2.5f),
+                           -0.5f * t * t * r};
 }
 
 static SplineWeights spline_weights(string basis, float t)
@@ -39,11 +39,13 @@ static SplineWeights spline_weights(string basis, float t)
                : catmull_rom_weights(basis, t);
 }
 
-/* Most bases average their knots, and Catmull-Rom's negative weights add up to no more than an eighth. */
-componentwise static float spline_near_knots(string basis, float value, float a, float b, float c, float d)
+/* Catmull-Rom overshoots its knots by an eighth of their spread at most. Hermite and power knots are not positions. */
+componentwise static float spline_segment(string basis, float t, float a, float b, float c, float d)
 {
-    float low = min(min(a, b), min(c, d)), high = max(max(a, b), max(c, d));
-    bool averages = basis == "linear" || basis == "bezier" || basis == "b-spline" || basis == "bspline";
-    float overshoot = basis == "hermite" || basis == "power" ? INFINITY : averages ? 0 : (high - low) / 8;
-    return within(value, low - overshoot, high + overshoot);
+    SplineWeights weights = spline_weights(basis, t);
+    float sum = weights.a * a + weights.b * b + weights.c * c + weights.d * d;
+    float low = min(a, b, c, d);
+    float high = max(a, b, c, d);
+    float overshoot = (high - low) / 8;
+    return basis == "hermite" || basis == "power" ? sum : within(sum, low - overshoot, high + overshoot);
 }
