@@ -1,5 +1,5 @@
 /* The same light everywhere, from no direction. */
-#include "light.h"
+#include <ribtide/light.h>
 
 light ambientlight(void)
 {

@@ -1,5 +1,5 @@
 /* Parallel light, such as the sun's. */
-#include "light.h"
+#include <ribtide/light.h>
 
 param point from = in_space("shader", point(0, 0, 0));
 param point to = in_space("shader", point(0, 0, 1));

@@ -1,5 +1,5 @@
 /* Plastic coloured by a texture. */
-#include "plastic.h"
+#include <ribtide/plastic.h>
 
 param string texturename = "";
 

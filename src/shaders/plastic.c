@@ -1,5 +1,5 @@
 /* Plastic of one colour. */
-#include "plastic.h"
+#include <ribtide/plastic.h>
 
 surface plastic(void)
 {

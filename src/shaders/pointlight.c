@@ -1,5 +1,5 @@
 /* Light in all directions from one point. */
-#include "light.h"
+#include <ribtide/light.h>
 
 param point from = in_space("shader", point(0, 0, 0));
 

@@ -1,6 +1,6 @@
 /* Parallel light with a shadow map. */
-#include "light.h"
-#include "shadow.h"
+#include <ribtide/light.h>
+#include <ribtide/shadow.h>
 
 param point from = in_space("shader", point(0, 0, 0));
 param point to = in_space("shader", point(0, 0, 1));

@@ -1,6 +1,6 @@
 /* A point light with a shadow map along each axis of world space. */
-#include "light.h"
-#include "shadow.h"
+#include <ribtide/light.h>
+#include <ribtide/shadow.h>
 
 param point from = in_space("shader", point(0, 0, 0));
 param string sfpx = "", sfnx = "", sfpy = "", sfny = "", sfpz = "", sfnz = "";

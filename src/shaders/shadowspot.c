@@ -1,6 +1,6 @@
 /* A cone of light with a shadow map. */
-#include "shadow.h"
-#include "spot.h"
+#include <ribtide/shadow.h>
+#include <ribtide/spot.h>
 
 param string shadowname = "";
 

@@ -1,5 +1,5 @@
 /* A cone of light. */
-#include "spot.h"
+#include <ribtide/spot.h>
 
 light spotlight(void)
 {

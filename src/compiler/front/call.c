@@ -181,7 +181,9 @@ static const Type *wanted_argument(Lowering *lowering, const Call *call, int pos
             continue;
         for (int j = 0; j < position; j++)
             parameter = parameter->next;
-        wanted = parameter->specifiers->qualifiers & QUALIFIER_CONTEXTUAL ? call->wanted : plain_type(parameter);
+        bool is_contextual = parameter->specifiers->qualifiers & QUALIFIER_CONTEXTUAL;
+        wanted = is_contextual ? wanted_of_part(call->wanted, position ? call->arguments[0].type : NULL)
+                               : plain_type(parameter);
         if (!is_wanted_triple(wanted))
             return NULL;
     }
@@ -199,11 +201,13 @@ static bool has_candidate_of_arity(const Call *call)
 /* C spells out what .sl leaves to the context: there, noise() in place of a triple is vector_noise(). */
 static const char *built_in_name(Lowering *lowering, const char *name, const Type *wanted)
 {
-    static const char *const contextual[] = {"noise", "pnoise", "cellnoise", "random", "texture", "environment", NULL};
-    if (!lowering_is_sl(lowering) || !is_wanted_triple(wanted) || !g_strv_contains(contextual, name))
+    if (!lowering_is_sl(lowering) || !is_wanted_triple(wanted))
         return name;
-    return compilation_printf(lowering->compilation, "%s_%s", g_str_has_suffix(name, "noise") ? "vector" : "color",
-                              name);
+    if (wanted->kind == TYPE_COLOR && g_strv_contains((const char *[]){"texture", "environment", NULL}, name))
+        return compilation_printf(lowering->compilation, "color_%s", name);
+    if (wanted_is_firm(wanted) && g_strv_contains((const char *[]){"noise", "pnoise", "cellnoise", NULL}, name))
+        return compilation_printf(lowering->compilation, "vector_%s", name);
+    return wanted_is_firm(wanted) && strcmp(name, "random") == 0 ? "color_random" : name;
 }
 
 Operand lower_call(Lowering *lowering, const Node *node, const Type *wanted)
@@ -224,12 +228,12 @@ Operand lower_call(Lowering *lowering, const Node *node, const Type *wanted)
         scope_fail_unknown(lowering, SYMBOL_FUNCTION, node->name);
 
     Operand *arguments = ARENA_NEW(lowering->compilation->arena, Operand, call.count + 1);
+    call.arguments = arguments;
     int position = 0;
     for (const Node *argument = node->first; argument; argument = argument->next, position++)
         arguments[position] = lower_expression(lowering, argument, wanted_argument(lowering, &call, position));
-    call.arguments = arguments;
     Operand result = call_best(lowering, &call);
     bool takes_wanted_type = is_wanted_triple(wanted) && type_is_triple(result.type) &&
                              built_in_name(lowering, node->name, wanted) != node->name;
-    return takes_wanted_type ? operand_convert(lowering, result, wanted) : result;
+    return takes_wanted_type ? operand_convert(lowering, result, type_get(wanted->kind)) : result;
 }

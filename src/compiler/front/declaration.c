@@ -245,3 +245,14 @@ void lower_declaration(Lowering *lowering, const Node *declaration)
         lower_variable(lowering, variable, lower_declared_type(lowering, variable, base));
     }
 }
+
+/* C's prototypes mean nothing here, since every function sees the whole file. */
+void lower_definition(Lowering *lowering, const Node *function)
+{
+    if (!function->second)
+        return;
+    if (!lowering_is_sl(lowering) && scope_find(lowering, lowering->scope, SYMBOL_FUNCTION, function->name))
+        lowering_fail(lowering, "'%s' is defined twice", function->name);
+    bool is_nested = lowering->activation->function != NULL;
+    scope_add(lowering, (Symbol){SYMBOL_FUNCTION, function->name, .function = function, .is_nested = is_nested});
+}

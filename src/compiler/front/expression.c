@@ -1,5 +1,19 @@
 #include "compiler/front/lowering.h"
 
+static const Type perhaps_color = {TYPE_COLOR, .name = "color"};
+
+const Type *wanted_of_part(const Type *whole, const Type *previous_part)
+{
+    if (previous_part && type_is_triple(previous_part))
+        return previous_part;
+    return whole && whole->kind == TYPE_COLOR ? &perhaps_color : NULL;
+}
+
+bool wanted_is_firm(const Type *wanted)
+{
+    return wanted && wanted != &perhaps_color;
+}
+
 Operand lower_as(Lowering *lowering, const Node *node, const Type *type)
 {
     Location outer = lowering_enter(lowering, node);
@@ -35,6 +49,12 @@ static Operand lower_index(Lowering *lowering, const Node *node)
 {
     Operand array = lower_expression(lowering, node->first, NULL);
     IrValue index = lower_scalar(lowering, node->second, TYPE_INT);
+    IrValueInfo known = builder_info(lowering->builder, index);
+    int length = type_length(array.type);
+    bool is_written_out = node->second->kind == NODE_LITERAL || node->second->kind == NODE_NEGATE;
+    if (length && is_written_out && known.is_constant && (known.constant.i < 0 || known.constant.i >= length))
+        lowering_fail(lowering, "the index %d is outside %s, which goes from 0 to %d", known.constant.i,
+                      array.type->name, length - 1);
     if (array.type->kind != TYPE_POINTER)
         return operand_element(lowering, array, index);
     if (index != builder_int(lowering->builder, 0))
@@ -57,9 +77,9 @@ static Operand lower_member(Lowering *lowering, const Node *node)
 static Operand lower_tuple(Lowering *lowering, const Node *node, const Type *wanted)
 {
     int count = node_count(node->first);
-    const Type *type = wanted && type_has_components(wanted) && wanted->scalar_count == count
-                           ? wanted
-                           : type_get(count == 16 ? TYPE_MATRIX : TYPE_VECTOR);
+    const Type *type = type_get(count == 16                        ? TYPE_MATRIX
+                                : wanted && type_is_triple(wanted) ? wanted->kind
+                                                                   : TYPE_VECTOR);
     if (count != type->scalar_count)
         lowering_fail(lowering, "a color or point has 3 numbers and a matrix has 16, but here are %d", count);
     IrValue *values = operand_new_values(lowering, count);
@@ -76,7 +96,10 @@ static Operand lower_cast(Lowering *lowering, const Node *node)
         lower_expression(lowering, node->first, NULL);
         return operand_void();
     }
-    Operand operand = lower_initialiser(lowering, node->first, type);
+    bool is_lookup = node->first->kind == NODE_CALL && strcmp(node->first->name, "texture") == 0;
+    const Type *inner =
+        is_lookup && type_is_triple(type) ? type_get(TYPE_COLOR) : type; /* as in `vector texture(...)` */
+    Operand operand = operand_convert(lowering, lower_initialiser(lowering, node->first, inner), type);
     if (!node->second)
         return operand;
     if (!type_has_components(type))
@@ -107,12 +130,12 @@ static Operand lower_sizeof(Lowering *lowering, const Node *node)
 
 static Operand lower_binary(Lowering *lowering, const Node *node, const Type *wanted)
 {
-    if (node->operation == OPERATOR_DOT || node->operation == OPERATOR_CROSS)
-        wanted = type_get(TYPE_VECTOR);
-    else if (node->operation >= OPERATOR_LESS)
-        wanted = NULL;
-    Operand left = operand_load(lowering, lower_expression(lowering, node->first, wanted));
-    return arithmetic_binary(lowering, node->operation, left, lower_expression(lowering, node->second, wanted));
+    bool needs_triples = node->operation == OPERATOR_DOT || node->operation == OPERATOR_CROSS;
+    wanted = node->operation >= OPERATOR_LESS ? NULL : wanted;
+    const Type *wanted_left = needs_triples ? type_get(TYPE_VECTOR) : wanted_of_part(wanted, NULL);
+    Operand left = operand_load(lowering, lower_expression(lowering, node->first, wanted_left));
+    Operand right = lower_expression(lowering, node->second, wanted_of_part(wanted, left.type));
+    return arithmetic_binary(lowering, node->operation, left, right);
 }
 
 static Operand lower_assignment(Lowering *lowering, const Node *node)

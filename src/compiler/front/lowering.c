@@ -75,6 +75,8 @@ static void declare_globals(Lowering *lowering)
         const char *name = g_intern_static_string(ir_global_name(global));
         scope_add(lowering, (Symbol){SYMBOL_VARIABLE, name, .operand = operand_global(lowering, global)});
     }
+    scope_add(lowering, (Symbol){SYMBOL_VARIABLE, g_intern_static_string("Ns"),
+                                 .operand = operand_global(lowering, IR_GLOBAL_N)});
 }
 
 static ShaderKind kind_of(Lowering *lowering, const Node *shader)

@@ -130,6 +130,13 @@ Operand arithmetic_negate(Lowering *lowering, Operand operand);
 /* expression.c. `wanted` settles what noise(), texture() and their like give in .sl, and may be NULL. */
 
 Operand lower_expression(Lowering *lowering, const Node *node, const Type *wanted);
+/*
+ * What is wanted of one part of a formula, where renderers differ. After a triple, it is the same again. Otherwise
+ * noise() gives a float, as in `P += noise(P) * N`, but a look-up still gives a colour if the whole is one.
+ */
+const Type *wanted_of_part(const Type *whole, const Type *previous_part);
+bool wanted_is_firm(const Type *wanted);
+
 Operand lower_as(Lowering *lowering, const Node *node, const Type *type);
 IrValue lower_scalar(Lowering *lowering, const Node *node, TypeKind kind);
 IrConstant lower_constant(Lowering *lowering, const Node *node, TypeKind kind);
@@ -142,6 +149,7 @@ const Type *lower_declared_type(Lowering *lowering, const Node *variable, const 
 /* Takes braces too. The result's type has its length if `type` leaves that open. */
 Operand lower_initialiser(Lowering *lowering, const Node *node, const Type *type);
 void lower_declaration(Lowering *lowering, const Node *declaration);
+void lower_definition(Lowering *lowering, const Node *function);
 
 /* Whether this C function leaves the variable as it starts, so that the name can stand for the values. */
 bool function_keeps(Lowering *lowering, const Node *function, const char *name);

@@ -251,13 +251,13 @@ Operand operand_element(Lowering *lowering, Operand operand, IrValue index)
 {
     Builder *builder = lowering->builder;
     const Type *type = operand.type;
-    if (type->kind != TYPE_ARRAY && !type_has_components(type))
+    int length = type_length(type);
+    if (length == 0)
         lowering_fail(lowering, "%s cannot be indexed", type->name);
-    int length = type->kind == TYPE_ARRAY ? type->length : type->scalar_count;
+
+    /* A constant outside the array may be on a path that never runs, so it is left to the check at run time. */
     IrValueInfo known = builder_info(builder, index);
-    if (known.is_constant && (known.constant.i < 0 || known.constant.i >= length))
-        lowering_fail(lowering, "the index %d is outside %s, which goes from 0 to %d", known.constant.i, type->name,
-                      length - 1);
+    known.is_constant = known.is_constant && known.constant.i >= 0 && known.constant.i < length;
 
     if (operand.values && !known.is_constant) {
         Operand copy = operand_new_place(lowering, type);

@@ -168,26 +168,43 @@ static const char *likely_missing(const char *const *expected, int count)
     return NULL;
 }
 
+void parser_check_comma(Parser *parser, int position)
+{
+    const Token *comma = &parser->tokens.at[position];
+    if (position > 0 && token_is(comma, ",") && comma[-1].kind == TOKEN_NUMBER && comma[1].kind == TOKEN_NUMBER &&
+        !comma[1].follows_space)
+        compilation_fail(parser->compilation, comma[-1].where, "numbers take a decimal point: write %s.%s",
+                         comma[-1].text, comma[1].text);
+}
+
+/* As with `flaot x`. */
+static bool is_misspelt_type(const Parser *parser, int position)
+{
+    const Token *word = &parser->tokens.at[position];
+    bool starts_declaration =
+        position == 0 || strchr(";{}(,", word[-1].text[0]) || g_hash_table_contains(parser->words, word[-1].text);
+    return starts_declaration && word->kind == TOKEN_NAME && !g_hash_table_contains(parser->words, word->text) &&
+           !g_hash_table_contains(parser->type_names, word->text) && word[1].kind == TOKEN_NAME &&
+           !word[1].starts_line && !token_is(word + 2, "(");
+}
+
 void parser_reject(Parser *parser, const char *const *expected, int count)
 {
     Compilation *compilation = parser->compilation;
-    const Token *token = &parser->tokens.at[parser->position - 1];
-    const Token *before = parser->position > 1 ? token - 1 : token;
+    int position = parser->position - 1;
+    const Token *token = &parser->tokens.at[position];
+    const Token *before = position > 0 ? token - 1 : token;
     const char *missing = likely_missing(expected, count);
     if (token->kind == TOKEN_END)
         compilation_fail(compilation, before->where, "the file ends too soon%s%s", missing ? ": expected " : "",
                          missing ? missing : "");
 
-    bool before_starts_statement = before == parser->tokens.at || strchr(";{}(,", before[-1].text[0]) ||
-                                   g_hash_table_contains(parser->words, before[-1].text);
-    bool follows_unknown_word = before != token && before->kind == TOKEN_NAME && !token->starts_line &&
-                                !g_hash_table_contains(parser->words, before->text) && before_starts_statement;
-    if (follows_unknown_word && token->kind == TOKEN_NAME && !is_among("name", expected, count) &&
-        !is_among("';'", expected, count))
-        compilation_fail(compilation, before->where, "there is no type '%s'", before->text);
-    if (follows_unknown_word && token->kind == TOKEN_NAME &&
-        before[-(before != parser->tokens.at)].kind == TOKEN_SYMBOL)
-        compilation_fail(compilation, before->where, "there is no type '%s'", before->text);
+    for (int i = MAX(position - 2, 0); i <= position; i++) {
+        parser_check_comma(parser, i);
+        if (is_misspelt_type(parser, i))
+            compilation_fail(compilation, parser->tokens.at[i].where, "there is no type '%s'",
+                             parser->tokens.at[i].text);
+    }
     if (!missing || (strcmp(missing, "'}'") == 0 && is_among("number", expected, count)))
         compilation_fail(compilation, token->where, "unexpected '%s'", token->text);
     if (token->starts_line && before != token)

@@ -57,6 +57,9 @@ bool parser_is_type_name(Parser *parser, const Token *token);
 
 _Noreturn void parser_fail(Parser *parser, Span span, const char *cause);
 
+/* Fails if the token at `position` is a decimal comma. */
+void parser_check_comma(Parser *parser, int position);
+
 /* At the token just taken. `expected` has the grammar's names for what would have fitted. */
 _Noreturn void parser_reject(Parser *parser, const char *const *expected, int count);
 

@@ -100,24 +100,22 @@ static void include(Preprocessor *preprocessor, Tokens line, Location where)
 {
     Compilation *compilation = preprocessor->compilation;
     const char *name = included_name(preprocessor, line, where);
-    const char *path = g_str_has_prefix(name, "ribtide/") ? NULL : find_on_disk(preprocessor, name, where.file);
-    const char *text = NULL;
-    if (!path) {
-        if (is_built_in_header(name))
-            return;
-        const EmbeddedFile *file =
-            embedded_file_find(name + (g_str_has_prefix(name, "ribtide/") ? strlen("ribtide/") : 0));
-        if (!file)
-            compilation_fail(compilation, where, "cannot find the included file '%s'", name);
-        path = g_intern_static_string(file->path);
-        text = file->text;
-    }
+    bool is_bundled = g_str_has_prefix(name, "ribtide/") || g_str_has_prefix(where.file, EMBEDDED_FOLDER);
+
+    const EmbeddedFile *bundled = is_bundled ? embedded_file_find(name) : NULL;
+    const char *path = bundled      ? g_intern_static_string(bundled->path)
+                       : is_bundled ? NULL
+                                    : find_on_disk(preprocessor, name, where.file);
+    if (!path && is_built_in_header(name))
+        return;
+    if (!path)
+        compilation_fail(compilation, where, "cannot find the included file '%s'", name);
     if (g_hash_table_contains(preprocessor->once, canonical(preprocessor, path)))
         return;
     if (++preprocessor->depth > MAX_INCLUDE_DEPTH)
         compilation_fail(compilation, where, "includes nest more than %d deep: does '%s' include itself?",
                          MAX_INCLUDE_DEPTH, name);
-    process_text(preprocessor, path, text, where);
+    process_text(preprocessor, path, bundled ? bundled->text : NULL, where);
     preprocessor->depth--;
 }
 

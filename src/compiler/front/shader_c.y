@@ -191,7 +191,7 @@ optional_sequence: %empty { $$ = NULL; } | sequence;
 
 sequence:
   expression
-| sequence ',' expression { $$ = NODE(@2, NODE_COMMA, .first = $1, .second = $3); }
+| sequence ',' expression { parser_check_comma(parser, @2.first); $$ = NODE(@2, NODE_COMMA, .first = $1, .second = $3); }
 ;
 
 expression:

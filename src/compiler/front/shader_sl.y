@@ -184,6 +184,7 @@ postfix:
 | '+' postfix           { $$ = $2; }
 | '!' postfix           { $$ = NODE(@1, NODE_NOT, .first = $2); }
 | type postfix          { $$ = NODE(@1, NODE_CAST, .specifiers = $1, .first = $2); }
+| '(' type ')' postfix  { $$ = NODE(@1, NODE_CAST, .specifiers = $2, .first = $4); }
 | type STRING postfix   { $$ = NODE(@1, NODE_CAST, .specifiers = $1, .first = $3, .second = $2); }
 ;
 

@@ -12,7 +12,7 @@ static Operand lower_extreme(Lowering *lowering, const SpecialForm *form, const 
 {
     int count = node_count(arguments);
     require(lowering, count > 0, form, "a, b, ...");
-    const Operand *operands = lower_arguments(lowering, arguments, wanted);
+    const Operand *operands = lower_arguments(lowering, arguments, wanted_of_part(wanted, NULL));
     Operand extreme = operands[0];
     for (int i = 1; i < count; i++)
         extreme = CALL_LIBRARY(lowering, form->name, extreme, operands[i]);
@@ -214,6 +214,14 @@ static Operand lower_concat(Lowering *lowering, const SpecialForm *form, const N
     return emit_text(lowering, IR_FORMAT, pattern, values);
 }
 
+static Operand lower_bump(Lowering *lowering, const SpecialForm *form, const Node *arguments,
+                          const Type *wanted G_GNUC_UNUSED)
+{
+    require(lowering, arguments, form, "file, ...");
+    lower_arguments(lowering, arguments->next, NULL);
+    return call_library(lowering, "no_bump", NULL, 0);
+}
+
 const SpecialForm special_forms[] = {
     {"min", lower_extreme, 0},
     {"max", lower_extreme, 0},
@@ -225,6 +233,7 @@ const SpecialForm special_forms[] = {
     {"environment", lower_lookup, IR_ENVIRONMENT},
     {"color_environment", lower_lookup, IR_ENVIRONMENT},
     {"shadow", lower_lookup, IR_SHADOW},
+    {"bump", lower_bump, 0},
     {"surface", lower_query, IR_FROM_SURFACE},
     {"displacement", lower_query, IR_FROM_DISPLACEMENT},
     {"atmosphere", lower_query, IR_FROM_ATMOSPHERE},

@@ -330,11 +330,7 @@ void lower_statement(Lowering *lowering, const Node *node)
     case NODE_ILLUMINATE:
     case NODE_SOLAR: lower_emission(lowering, node); break;
     case NODE_DECLARATION: lower_declaration(lowering, node); break;
-    case NODE_FUNCTION:
-        if (node->second)
-            scope_add(lowering, (Symbol){SYMBOL_FUNCTION, node->name, .function = node,
-                                         .is_nested = lowering->activation->function != NULL});
-        break;
+    case NODE_FUNCTION: lower_definition(lowering, node); break;
     default: lower_expression(lowering, node, NULL); break;
     }
     lowering_leave(lowering, outer);

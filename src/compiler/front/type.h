@@ -61,6 +61,12 @@ static inline bool type_has_components(const Type *type)
     return type->kind >= TYPE_VECTOR && type->kind <= TYPE_MATRIX;
 }
 
+/* How many elements or components an index can pick from. */
+static inline int type_length(const Type *type)
+{
+    return type->kind == TYPE_ARRAY ? type->length : type_has_components(type) ? type->scalar_count : 0;
+}
+
 /* These two take a type that precedes TYPE_ARRAY. */
 IrType type_scalar(const Type *type);
 ValueType type_value_type(const Type *type);

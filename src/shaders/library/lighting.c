@@ -92,13 +92,8 @@ color trace(point from, vector direction)
 }
 
 /* The specification lets a renderer without bump maps give no change to the normal. */
-normal bump(string file, normal n, vector along_s, vector along_t)
+static normal no_bump(void)
 {
     warn("bump() gives zero; displace by texture() instead");
     return 0;
-}
-
-normal bump(string file, normal n, vector along_s, vector along_t, float x, float y)
-{
-    return bump(file, n, along_s, along_t);
 }

@@ -35,9 +35,10 @@ int abs(int x)
     return max(x, -x);
 }
 
+/* With its limits the wrong way round it tests `low` first, as the specification does. */
 componentwise float clamp(contextual float x, contextual float low, contextual float high)
 {
-    return min(max(x, low), high);
+    return min(max(x, low), low > high && x < low ? low : high);
 }
 
 int clamp(contextual int x, contextual int low, contextual int high)
@@ -92,7 +93,7 @@ componentwise float smoothstep(float low, float high, float x)
 componentwise float mod(float a, float b)
 {
     float rest = a - b * floor(a / b);
-    return b == 0 ? 0 : clamp(rest, min(b, 0), max(b, 0));
+    return b == 0 ? 0 : min(max(rest, min(b, 0)), max(b, 0));
 }
 
 componentwise float trunc(float x)

@@ -46,6 +46,7 @@ componentwise static float spline_segment(string basis, float t, float a, float 
     float sum = weights.a * a + weights.b * b + weights.c * c + weights.d * d;
     float low = min(a, b, c, d);
     float high = max(a, b, c, d);
-    float overshoot = (high - low) / 8;
+    bool averages = basis == "linear" || basis == "bezier" || basis == "b-spline" || basis == "bspline";
+    float overshoot = averages ? 0 : (high - low) / 8;
     return basis == "hermite" || basis == "power" ? sum : within(sum, low - overshoot, high + overshoot);
 }

@@ -42,7 +42,7 @@ typedef void surface, displacement, light, volume, imager;
 
 #define PI 3.14159265358979f
 extern point P, Ps, E;
-extern normal N, Ng;
+extern normal N, Ng, Ns;
 extern vector I, L, dPdu, dPdv, dPdtime;
 extern color Cs, Os, Ci, Oi, Cl, Ol;
 extern float u, v, s, t, du, dv, alpha, time, dtime, frame;

@@ -1,7 +1,7 @@
 /* A cone of light with a soft edge. */
 #pragma once
 
-#include "light.h"
+#include <ribtide/light.h>
 
 param point from = in_space("shader", point(0, 0, 0));
 param point to = in_space("shader", point(0, 0, 1));
