@@ -38,7 +38,7 @@ static void test_shading_language(void)
         "float outer_v() { extern varying float v; return v + 2; }\n"
         "float abs(point p; float bias) { return abs(xcomp(p)) + bias; }\n";
     const Case cases[] = {
-        CASE("color(1 / 4, 2 + 3 * 4 - -1, 2 * (1, 0, 0) . (3, 0, 0) + .5e1)", 0.25, 15, 11),
+        CASE("color(1 / 4, 2 + 3 * 4 - -1, 2 * (1, 0, 0) . (3, 0, 0) + 0.5e1)", 0.25, 15, 11),
         CASE("(1, 0, 0) ^ (0, 1, 0) * 2 + 1", 1, 1, 3),
         CASE("float a = 1, b = 2 + v; swap(a, b); Ci = (a, b, halve(3));", 2, 1, 1.5),
         CASE("float a[3] = {1, 2, 4}, b[3], c[2] = 8; b = a; b[v + 1.5] = 0; Ci = (sum(a), sum(b), sum(c));", 7, 5, 16),
@@ -164,7 +164,7 @@ static void test_indices_are_checked(void)
     static const char *const bodies[] = {
         "float a[2][3] = {{0}}; Ci = a[0][(int)(u * 4)];",
         "Ci = Cs[(int)(u * 4)];",
-        "float a[2]; a[(int)(u * 4)] = 1;",
+        "float a[2]; a[(int)(u * 4)] = 1; Ci = a[0];",
         "float a[2] = {1, 2}; int i = 2; Ci = a[i];",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(bodies); i++) {

@@ -112,7 +112,7 @@ static void test_mistakes(void)
         {"a.sl", "surface a() {\n  Ci = 1\n  Oi = 1; }", "2:8: error: expected ';' after '1'"},
         {"a.sl", "surface a() { Ci = (1 + 2; }", "1:26: error: expected ')' before ';'"},
         {"a.sl", "surface a() { Ci = * 2; }", "1:20: error: expected a value before '*'"},
-        {"a.sl", "surface a() { Ci = 1;", "1:21: error: the file ends too soon: expected '}'"},
+        {"a.sl", "surface a() { Ci = 1;", "1:21: error: the file ends too soon: a '{' is never closed"},
         {"a.sl", "surface a() { /* oops }", "1:15: error: this comment is never closed"},
         {"a.sl", "surface a(string s = \"x) {}", "1:22: error: this string is not closed*"},
         {"a.sl", "surface a(string s = “x”) {}", "1:22: error: stray '“'*"},

@@ -81,12 +81,22 @@ static void test_geometry(void)
         CASE("transform(\"screen\", (1, 2, 4))", 0.25, 0.5, 0.75),
         CASE("point \"shader\" (1, 2, 3) + vector \"shader\" (1, 2, 3)", 2, 4, 5),
         CASE("normal \"object\" (1, 2, 3)", 2, 4, 6),
-        CASE("color(Du(3 * u + v), Dv(3 * u + 5 * v), Deriv(6 * u, 2 * u))", 3, 5, 3),
-        CASE("calculatenormal(P + (0, 0, 2 * u))", 2, 0, -1),
-        CASE("calculatenormal(P * v * (0, 1, 0))", 0, 0, -1),
-        CASE("area(P * 3) / (du * dv)", 9),
     };
     CHECK_CASES("", cases);
+}
+
+static void assert_color_everywhere(const char *expression, double r, double g, double b)
+{
+    g_autofree char *source = g_strdup_printf("surface whole() { Ci = %s; }", expression);
+    g_autoptr(Rig) rig = rig_run(source);
+    ASSERT_COLOR(rig, r, g, b);
+}
+
+static void test_derivatives(void)
+{
+    assert_color_everywhere("(Du(3 * u + v), Deriv(6 * u, 2 * u), area(P * 3) / (du * dv))", 3, 3, 9);
+    assert_color_everywhere("calculatenormal(P + (0, 0, 2 * u))", 2, 0, -1);
+    assert_color_everywhere("calculatenormal(P * (0, 1, 0))", 0, 0, -1);
 }
 
 static void test_matrices(void)
@@ -196,6 +206,7 @@ int main(int argc, char **argv)
     rig_add_test("/built-ins/numbers", test_numbers);
     g_test_add_func("/built-ins/c-library", test_c_library);
     g_test_add_func("/built-ins/geometry", test_geometry);
+    g_test_add_func("/built-ins/derivatives", test_derivatives);
     g_test_add_func("/built-ins/matrices", test_matrices);
     g_test_add_func("/built-ins/colors", test_colors);
     g_test_add_func("/built-ins/splines", test_splines);

@@ -35,7 +35,7 @@ static void assert_independent_with_spread(const char *expression, double deviat
             g_assert_true(value >= 0 && value <= 1);
             sum += value;
         }
-        g_test_message("%s: mean %.4f, deviation %.4f", expression, sum / rig->grid.count, sqrt(covariance(rig, c, c)));
+
         g_assert_cmpfloat_with_epsilon(sum / rig->grid.count, 0.5, deviation / 25);
         g_assert_cmpfloat_with_epsilon(sqrt(covariance(rig, c, c)), deviation, 0.006);
         g_assert_cmpfloat_with_epsilon(covariance(rig, c, (c + 1) % 3) / (deviation * deviation), 0, 0.04);

@@ -160,7 +160,9 @@ static const char *likely_missing(const char *const *expected, int count)
     static const char *const likely[] = {"')'", "']'", "':'", "';'", "'}'"};
     if (count == 1)
         return expected[0];
-    if (is_among("number", expected, count) && !is_among("'}'", expected, count))
+    if (is_among("'if'", expected, count))
+        return NULL;
+    if (is_among("number", expected, count))
         return "a value";
     for (size_t i = 0; i < G_N_ELEMENTS(likely); i++)
         if (is_among(likely[i], expected, count))
@@ -194,10 +196,9 @@ void parser_reject(Parser *parser, const char *const *expected, int count)
     int position = parser->position - 1;
     const Token *token = &parser->tokens.at[position];
     const Token *before = position > 0 ? token - 1 : token;
-    const char *missing = likely_missing(expected, count);
     if (token->kind == TOKEN_END)
-        compilation_fail(compilation, before->where, "the file ends too soon%s%s", missing ? ": expected " : "",
-                         missing ? missing : "");
+        compilation_fail(compilation, before->where, "the file ends too soon%s",
+                         parser->brace_depth > 0 ? ": a '{' is never closed" : "");
 
     for (int i = MAX(position - 2, 0); i <= position; i++) {
         parser_check_comma(parser, i);
@@ -205,7 +206,8 @@ void parser_reject(Parser *parser, const char *const *expected, int count)
             compilation_fail(compilation, parser->tokens.at[i].where, "there is no type '%s'",
                              parser->tokens.at[i].text);
     }
-    if (!missing || (strcmp(missing, "'}'") == 0 && is_among("number", expected, count)))
+    const char *missing = likely_missing(expected, count);
+    if (!missing)
         compilation_fail(compilation, token->where, "unexpected '%s'", token->text);
     if (token->starts_line && before != token)
         compilation_fail(compilation, before->where, "expected %s after '%s'", missing, before->text);

@@ -46,12 +46,9 @@ static void keep_sets(Pruner *pruner, IrVariable variable)
     pruner->sets[variable] = NULL;
 }
 
-/* A run-time index is kept for the sake of its check, and a loop for that of its limit. */
-static bool has_own_effect(const Pruner *pruner, const IrInstruction *instruction)
+/* A loop may never end, and the user should hear of that. */
+static bool has_own_effect(IrOp op)
 {
-    IrOp op = instruction->op;
-    if (op == IR_SET && instruction->argument_count == 2)
-        return !builder_info(pruner->builder, instruction->arguments[1]).is_constant;
     return op == IR_BREAK || op == IR_LOOP || op == IR_PRINT || op == IR_WARN;
 }
 
@@ -67,7 +64,7 @@ static void note_uses(Pruner *pruner, IrBlock block, Use *around)
             use->next_set = pruner->sets[instruction->variable];
             pruner->sets[instruction->variable] = use;
         }
-        if (has_own_effect(pruner, instruction))
+        if (has_own_effect(instruction->op))
             keep(pruner, use);
         note_uses(pruner, instruction->body, use);
         note_uses(pruner, instruction->otherwise, use);

@@ -19,13 +19,14 @@ typedef const char *string;
 
 /* From three numbers, one number for all three, or another triple. */
 #define RIBTIDE_PICK(a, b, c, chosen, ...) chosen
-#define RIBTIDE_SPREAD(x) ((ribtide_triple){0} + _Generic((x), double : 0.0f, int : 0.0f, default : (x)))
-#define RIBTIDE_LIST(x, y, z) ((ribtide_triple){x, y, z})
-#define RIBTIDE_TRIPLE(...) RIBTIDE_PICK(__VA_ARGS__, RIBTIDE_LIST, , RIBTIDE_SPREAD, )(__VA_ARGS__)
-#define color(...) RIBTIDE_TRIPLE(__VA_ARGS__)
-#define point(...) RIBTIDE_TRIPLE(__VA_ARGS__)
-#define vector(...) RIBTIDE_TRIPLE(__VA_ARGS__)
-#define normal(...) RIBTIDE_TRIPLE(__VA_ARGS__)
+#define RIBTIDE_NUMBER(x) _Generic((x), ribtide_triple : 0, default : (x))
+#define RIBTIDE_SPREAD(type, x) ((type){RIBTIDE_NUMBER(x), RIBTIDE_NUMBER(x), RIBTIDE_NUMBER(x)})
+#define RIBTIDE_LIST(type, x, y, z) ((type){x, y, z})
+#define RIBTIDE_TRIPLE(type, ...) RIBTIDE_PICK(__VA_ARGS__, RIBTIDE_LIST, , RIBTIDE_SPREAD, )(type, __VA_ARGS__)
+#define color(...) RIBTIDE_TRIPLE(color, __VA_ARGS__)
+#define point(...) RIBTIDE_TRIPLE(point, __VA_ARGS__)
+#define vector(...) RIBTIDE_TRIPLE(vector, __VA_ARGS__)
+#define normal(...) RIBTIDE_TRIPLE(normal, __VA_ARGS__)
 #define matrix(...) ((matrix){__VA_ARGS__})
 
 /* Shaders and their parameters. */

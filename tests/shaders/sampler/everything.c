@@ -2,7 +2,7 @@
 #include <ribtide/shader.h>
 
 param slider(0, 1) float amount = 0.5f;
-param varying color tint = {1, 1, 1};
+param varying color tint = color(1);
 param string map = "";
 param matrix place = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
 output float total;
