@@ -21,6 +21,7 @@ typedef struct ShapeInput {
     const NamedValue *values;
     int value_count;
 
+    bool moves;                /* it is one of several poses, so its arguments must not decide how many faces it has */
     const Shape *earlier_pose; /* of the same primitive in a motion block, whose faces this one must match; or NULL */
 
     Location where;

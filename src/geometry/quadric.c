@@ -10,9 +10,9 @@ static float turns_of(float degrees)
     return float_clamp(degrees / 360, -1, 1);
 }
 
-static int quarters_in(float turns)
+static int quarters_in(const ShapeInput *input, float turns)
 {
-    return MIN(4, (int)ceilf(fabsf(turns) * 4));
+    return input->moves ? 4 : MIN(4, (int)ceilf(fabsf(turns) * 4));
 }
 
 static const Shape *sweep_profile(const ShapeInput *input, const char *request, FloatList arguments, Quadric quadric)
@@ -21,12 +21,12 @@ static const Shape *sweep_profile(const ShapeInput *input, const char *request, 
         !input_keep_variables(input, request, element_counts(1, 4, 4), &quadric.shape))
         return NULL;
     quadric.sweep = turns_of(arguments.items[arguments.count - 1]);
-    quadric.u_faces = quarters_in(quadric.sweep);
-    quadric.v_faces = quadric.kind == PROFILE_ARC ? quarters_in(quadric.arc.end - quadric.arc.start) : 1;
+    quadric.u_faces = quarters_in(input, quadric.sweep);
+    quadric.v_faces = quadric.kind == PROFILE_ARC ? quarters_in(input, quadric.arc.end - quadric.arc.start) : 1;
     bool has_area = quadric.heading[0] != 0 || quadric.heading[1] != 0;
     quadric.shape.methods = SIMD_PICK(quadric_methods);
     quadric.shape.form = FACE_CURVED;
-    quadric.shape.face_count = has_area ? quadric.u_faces * quadric.v_faces : 0;
+    quadric.shape.face_count = has_area || input->moves ? quadric.u_faces * quadric.v_faces : 0;
     quadric.shape.bound = shape_bound_faces(&quadric.shape);
     return arena_copy(input->arena, &quadric, sizeof quadric);
 }

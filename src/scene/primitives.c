@@ -100,7 +100,12 @@ static bool give_shapes(Scene *scene, const Keys *keys, const PoseTimes *times, 
     for (int i = 0; i < times->count; i++) {
         const Request *request = keys_at(keys, times->times[i], scene->scratch);
         const Shape *earlier = i ? poses[i - 1].shape : NULL;
-        poses[i].shape = request == previous ? earlier : shape_from_request(scene, request, earlier);
+        if (request == previous)
+            poses[i].shape = earlier;
+        else if (keys->count == 1 || times->count == 1)
+            poses[i].shape = shape_from_request(scene, request);
+        else
+            poses[i].shape = shape_for_pose(scene, request, earlier);
         previous = request;
         if (!poses[i].shape)
             return false;
@@ -175,8 +180,9 @@ static void add_primitive(Scene *scene, Keys keys)
 
 bool primitives_apply(Scene *scene, const Keys *keys)
 {
-    const unsigned shape_traits = REQUEST_DRAWS | REQUEST_LIST;
-    if ((request_form(keys->requests[0]->kind)->traits & shape_traits) != shape_traits)
+    const unsigned shape_traits = REQUEST_DRAWS | REQUEST_MOVES;
+    RequestKind kind = keys->requests[0]->kind;
+    if ((request_form(kind)->traits & shape_traits) != shape_traits && kind != RIB_GEOMETRY)
         return false;
     add_primitive(scene, *keys);
     return true;

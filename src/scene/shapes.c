@@ -101,10 +101,11 @@ static const Shape *make_subdivision(const ShapeInput *input, const Request *req
     return subdivision_new(input, request_string(request, 0), ints(request, 1), ints(request, 2), &tags);
 }
 
-static const Shape *make_shape(Scene *scene, const Request *request, const Shape *earlier_pose)
+static const Shape *make_shape(Scene *scene, const Request *request, bool moves, const Shape *earlier_pose)
 {
     const ShapeInput input = {.arena = scene->world->frame->arena,
                               .cache = scene->world->shapes,
+                              .moves = moves,
                               .earlier_pose = earlier_pose,
                               .values = request->parameters,
                               .value_count = request->parameter_count,
@@ -139,13 +140,19 @@ static bool still_fits(const SharedShape *shared, const GraphicsState *state)
     return shared->trim == state->trim && shared->keep_outside_trim == state->keep_outside_trim;
 }
 
-const Shape *shape_from_request(Scene *scene, const Request *request, const Shape *earlier_pose)
+const Shape *shape_for_pose(Scene *scene, const Request *request, const Shape *earlier_pose)
+{
+    return make_shape(scene, request, true, earlier_pose);
+}
+
+const Shape *shape_from_request(Scene *scene, const Request *request)
 {
     if (request != scene->replayed)
-        return make_shape(scene, request, earlier_pose);
+        return make_shape(scene, request, false, NULL);
     const GraphicsState *state = &scene->state;
     if (!*scene->shared_shape || !still_fits(*scene->shared_shape, state)) {
-        SharedShape shared = {make_shape(scene, request, NULL), state->bases, state->trim, state->keep_outside_trim};
+        SharedShape shared = {make_shape(scene, request, false, NULL), state->bases, state->trim,
+                              state->keep_outside_trim};
         *scene->shared_shape = scope_copy(scene, &shared, sizeof shared);
     }
     return (*scene->shared_shape)->shape;

@@ -256,7 +256,8 @@ bool shader_call_moves(const ShaderCall *call);
 void shader_call_add_times(const ShaderCall *call, PoseTimes *times);
 
 /* shapes.c and primitives.c */
-const Shape *shape_from_request(Scene *scene, const Request *request, const Shape *earlier_pose);
+const Shape *shape_from_request(Scene *scene, const Request *request);
+const Shape *shape_for_pose(Scene *scene, const Request *request, const Shape *earlier_pose);
 bool primitives_apply(Scene *scene, const Keys *keys);
 
 /* recordings.c, archives.c and conditions.c */
