@@ -242,10 +242,13 @@ static void start_globals(Proof *proof)
     const IrVariable *globals = proof->values.slice->shader->globals;
     Facts *facts = &proof->values.facts;
     for (IrGlobal global = IR_GLOBAL_P + 1; global < IR_GLOBAL_COUNT; global++) {
+        bool is_unit = setting->unit_normals && (global == IR_GLOBAL_N || global == IR_GLOBAL_NG);
+        int direction = is_unit ? facts_new_direction(facts) : NO_VECTOR;
         for (int axis = 0; axis < ir_global_width(global); axis++) {
             State slot = slots_of(proof, globals[global] + axis);
             if (slot)
-                *slot = fact_new(facts, setting->globals[global]);
+                *slot = is_unit ? fact_of_direction(facts, direction, axis, setting->globals[global])
+                                : fact_new(facts, setting->globals[global]);
         }
     }
     Box box = setting->points;

@@ -20,6 +20,7 @@
 typedef struct RangeSetting {
     Box points;                        /* holds P; it may be infinite */
     Interval globals[IR_GLOBAL_COUNT]; /* of each component; P's is not used */
+    bool unit_normals;                 /* N and Ng are both of length 1 */
 
     /* Values go element by element, as in a NamedValue. A string that is not known is NULL. */
     Interval (*number)(void *data, int parameter, int index);

@@ -196,7 +196,7 @@ static Interval idiom_range(Values *values, const IrInstruction *instruction)
 static Fact *match_normalize(Values *values, const IrValue *arguments)
 {
     Fact *a[3], *length = values_get(values, arguments[1]);
-    if (!match_length(values, arguments[1], a) || interval_is_exact(length->range))
+    if (!match_length(values, arguments[1], a) || length->range.high <= 1.001 * length->range.low)
         return NULL;
     for (int axis = 0; axis < 3; axis++) {
         if (a[axis] == values_get(values, arguments[0])) {

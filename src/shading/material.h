@@ -47,6 +47,7 @@ typedef struct ReachQuery {
     const ValueRange *inputs; /* one for each of the material's inputs, or NULL */
     ValueRange u, v, s, t;    /* one that is not given may be anything */
     float time;
+    bool unit_normals; /* N and Ng are both of length 1 */
 } ReachQuery;
 
 /* How far, at most, the shaders move a point in camera space. INFINITY if that cannot be proven. */

@@ -18,6 +18,7 @@ static const double SAFETY = 1 + 1e-4;
 typedef struct Remembered {
     const ShaderInstance *instance;
     float time;
+    bool unit_normals;
     const RangeSlice *slice;
     int proofs, failures;
     bool has_general;
@@ -107,6 +108,7 @@ static Reach prove(Case *c, const RangeSlice *slice)
 {
     RangeSetting setting = {
         .points = c->query->points,
+        .unit_normals = c->query->unit_normals,
         .number = parameter_number,
         .string = parameter_string,
         .was_given = parameter_was_given,
@@ -130,17 +132,20 @@ static Reach prove(Case *c, const RangeSlice *slice)
 static Remembered *recall(const Case *c)
 {
     ReachCache *cache = cache_of(c->shading);
-    Remembered *memory = &cache->instances[GPOINTER_TO_SIZE(c->bound.instance) % REMEMBERED_INSTANCES];
-    if (memory->instance == c->bound.instance && memory->time == c->query->time)
+    Remembered wanted = {.instance = c->bound.instance, .time = c->query->time, .unit_normals = c->query->unit_normals};
+    Remembered *memory =
+        &cache->instances[(GPOINTER_TO_SIZE(wanted.instance) + wanted.unit_normals) % REMEMBERED_INSTANCES];
+    if (memory->instance == wanted.instance && memory->time == wanted.time &&
+        memory->unit_normals == wanted.unit_normals)
         return memory;
 
     const IrShader *ir = shader_ir(c->bound.shader);
-    const RangeSlice *slice = g_hash_table_lookup(cache->slices, ir);
-    if (!slice) {
-        slice = range_slice_new(c->shading->lasting, ir);
-        g_hash_table_insert(cache->slices, (void *)ir, (void *)slice);
+    wanted.slice = g_hash_table_lookup(cache->slices, ir);
+    if (!wanted.slice) {
+        wanted.slice = range_slice_new(c->shading->lasting, ir);
+        g_hash_table_insert(cache->slices, (void *)ir, (void *)wanted.slice);
     }
-    *memory = (Remembered){.instance = c->bound.instance, .time = c->query->time, .slice = slice};
+    *memory = wanted;
     return memory;
 }
 
@@ -165,6 +170,7 @@ static void try_general_proof(const Case *c, Remembered *memory, float particula
     ReachQuery anywhere = {
         .points = {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}},
         .time = c->query->time,
+        .unit_normals = c->query->unit_normals,
     };
     memory->general = prove(&(Case){c->shading, c->bound, &anywhere}, memory->slice);
     memory->has_general =
@@ -200,7 +206,9 @@ float material_reach(const Material *material, Shading *shading, const ReachQuer
     /* The displacement shader has had its way with these. */
     ReachQuery later = *query;
     later.points = box_grow(query->points, reach);
-    if (displacement.shader)
+    if (displacement.shader) {
         later.u = later.v = later.s = later.t = (ValueRange){0};
+        later.unit_normals = false;
+    }
     return reach + shader_reach(&(Case){shading, material_shader(material, SHADER_SURFACE), &later});
 }

@@ -14,6 +14,7 @@ typedef struct Stage {
     GRand *random;
     Box points;
     ValueRange lift;
+    bool unit_normals;
 } Stage;
 
 static Matrix placement(Vec3 scale, float degrees, Vec3 offset)
@@ -95,6 +96,7 @@ static float proven_reach(Stage *stage, const Material *material)
     Rig *rig = stage->rig;
     ReachQuery query = {&rig->object_to_camera, &rig->camera_to_object, stage->points, inputs, .time = rig->grid.time};
     query.u = query.v = query.s = query.t = unit;
+    query.unit_normals = stage->unit_normals;
     return material_reach(material, rig->shading, &query);
 }
 
@@ -246,6 +248,17 @@ static void test_one_material_on_many_primitives(Stage *stage, const void *data 
     }
 }
 
+static void test_normals_of_known_length(Stage *stage, const void *data G_GNUC_UNUSED)
+{
+    const char *body = "P += (N * a + Ng * k) * Km;";
+    const Material *material = displacing(stage, compile_cases(stage, "displacement", &body, 1), 0, 2, "");
+    for (int i = 0; i < 8; i++) {
+        stage->unit_normals = i % 4 != 3;
+        float reach = proven_reach(stage, material);
+        g_assert_true(stage->unit_normals ? reach >= 4 && reach < 4.01f : isinf(reach));
+    }
+}
+
 static void test_surface_moves_too(Stage *stage, const void *data G_GNUC_UNUSED)
 {
     const char *body = "P += Nn * Km * k;";
@@ -360,6 +373,7 @@ int main(int argc, char **argv)
     g_test_add("/reach/idioms", Stage, NULL, set_up, test_idioms, tear_down);
     g_test_add("/reach/one-material-on-many-primitives", Stage, NULL, set_up, test_one_material_on_many_primitives,
                tear_down);
+    g_test_add("/reach/normals-of-known-length", Stage, NULL, set_up, test_normals_of_known_length, tear_down);
     g_test_add("/reach/surface-moves-too", Stage, NULL, set_up, test_surface_moves_too, tear_down);
     g_test_add("/reach/textures", Stage, NULL, set_up, test_textures, tear_down);
     g_test_add("/reach/random-shaders", Stage, NULL, set_up, test_random_shaders, tear_down);
