@@ -268,11 +268,6 @@ const Shader *shader_library_find(ShaderLibrary *library, const char *name, cons
     return shader;
 }
 
-/* For a source that has been compiled before, and so has had its say. */
-static void ignore_message(G_GNUC_UNUSED Severity severity, G_GNUC_UNUSED const char *message, G_GNUC_UNUSED void *data)
-{
-}
-
 const Shader *shader_variant(const Shader *shader, const bool *varying)
 {
     ShaderLibrary *library = shader->library;
@@ -285,7 +280,7 @@ const Shader *shader_variant(const Shader *shader, const bool *varying)
     Shader *variant = g_hash_table_lookup(library->by_request, request);
     if (variant)
         return variant;
-    g_autoptr(Diagnostics) quiet = diagnostics_new(ignore_message, NULL);
+    g_autoptr(Diagnostics) quiet = diagnostics_new_silent();
     variant = load(library, shader->source, varying, flags, quiet);
     if (!variant || variant->value_count != shader->value_count ||
         variant->parameter_count != shader->parameter_count) {
@@ -303,7 +298,7 @@ const IrShader *shader_ir(const Shader *shader)
         return g_atomic_pointer_get(kept);
 
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&shader->library->lock);
-    g_autoptr(Diagnostics) quiet = diagnostics_new(ignore_message, NULL);
+    g_autoptr(Diagnostics) quiet = diagnostics_new_silent();
     g_autoptr(IrShader) ir = *kept ? NULL : parse(shader->library, shader->source, quiet);
     if (ir && ir->parameter_count == shader->parameter_count)
         g_atomic_pointer_set(kept, g_steal_pointer(&ir));

@@ -7,10 +7,6 @@
 
 static const char shader_with_include[] = "#include \"gain.h\"\nsurface a(float k = 1) { Ci = GAIN * k; }\n";
 
-static void ignore(G_GNUC_UNUSED Severity severity, G_GNUC_UNUSED const char *message, G_GNUC_UNUSED void *data)
-{
-}
-
 /* As a new process would. `folder` is searched for includes too. */
 static bool loads(Scratch *scratch, const char *name, const char *folder, bool with_compiler)
 {
@@ -18,7 +14,7 @@ static bool loads(Scratch *scratch, const char *name, const char *folder, bool w
         g_unsetenv("RIBTIDE_CC");
     else
         g_setenv("RIBTIDE_CC", "false", true);
-    g_autoptr(Diagnostics) diagnostics = diagnostics_new(ignore, NULL);
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new_silent();
     g_autoptr(ShaderLibrary) library =
         shader_library_new_with(&(ShaderLibraryOptions){.cache_folder = scratch_path(scratch, "cache")});
     const char *folders[] = {scratch_path(scratch, folder), scratch_path(scratch, "."), NULL};
@@ -51,6 +47,9 @@ static void test_cache_follows_include_folders(void)
     g_assert_true(loads(scratch, "shaders/a", "one", true));
     g_assert_true(loads(scratch, "shaders/a", "one", false));
     g_assert_false(loads(scratch, "shaders/a", "two", false));
+
+    scratch_write(scratch, "shaders/gain.h", "#define GAIN 3\n");
+    g_assert_false(loads(scratch, "shaders/a", "one", false));
 }
 
 static void test_bundle_needs_no_compiler(void)

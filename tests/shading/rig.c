@@ -226,8 +226,12 @@ static void run_in_own_process(gconstpointer data)
 
 void rig_add_test(const char *path, GTestFunc test)
 {
+    static IsaTest tests[256];
+    static size_t count;
     for (Isa isa = 0; isa < ISA_COUNT; isa++) {
         g_autofree char *full = g_strdup_printf("%s/%s", path, isa_name(isa));
-        g_test_add_data_func_full(full, g_memdup2(&(IsaTest){test, isa}, sizeof(IsaTest)), run_in_own_process, g_free);
+        g_assert_cmpuint(count, <, G_N_ELEMENTS(tests));
+        tests[count] = (IsaTest){test, isa};
+        g_test_add_data_func(full, &tests[count++], run_in_own_process);
     }
 }

@@ -49,7 +49,18 @@ static char *source_prefix(const CacheKey *key)
     return g_strndup(key->path, slash ? slash + 1 - key->path : 0);
 }
 
-/* The list has a line for each include. One that begins with a slash lies in or below the source's own folder. */
+/* A new file of the same name, earlier in the search, would take an include's place. */
+static void add_namesakes(GChecksum *sum, const CacheKey *key, const char *prefix, const char *include)
+{
+    g_autofree char *name = g_path_get_basename(include);
+    const char *const *next = key->include_folders;
+    for (const char *folder = prefix; folder; folder = next ? *next++ : NULL) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        add_text(sum, g_file_test(path, G_FILE_TEST_EXISTS) ? "y" : "n", 1);
+    }
+}
+
+/* The list has a line for each include. One that begins with a slash lies in the source's own folder. */
 static char *library_path(const CacheKey *key, GChecksum *sum, const char *list, GPtrArray *files)
 {
     g_autofree char *prefix = source_prefix(key);
@@ -63,6 +74,8 @@ static char *library_path(const CacheKey *key, GChecksum *sum, const char *list,
             return NULL;
         add_text(sum, *line, strlen(*line));
         add_text(sum, text, size);
+        if (**line != '/')
+            add_namesakes(sum, key, prefix, path);
         if (files)
             g_ptr_array_add(files, (char *)g_intern_string(path));
     }
@@ -108,7 +121,7 @@ char *cache_reserve(const CacheKey *key, const char *const *files)
     g_autoptr(GString) list = g_string_new("");
     bool all_beside = true;
     for (int k = 1; files && files[0] && files[k]; k++) {
-        bool beside = g_str_has_prefix(files[k], prefix) && (*prefix || !g_path_is_absolute(files[k]));
+        bool beside = g_str_has_prefix(files[k], prefix) && !strchr(files[k] + strlen(prefix), '/');
         g_autofree char *name = g_strescape(files[k] + (beside ? strlen(prefix) : 0), NULL);
         g_string_append_printf(list, "%c%s\n", beside ? '/' : '=', name);
         all_beside &= beside;
@@ -121,30 +134,40 @@ char *cache_reserve(const CacheKey *key, const char *const *files)
     return library_path(key, sum, list->str, NULL);
 }
 
-static bool run_compiler(const char *output, const VectorCode *code, Isa isa, GError **error)
+static bool run_compiler(const char *source, const char *output, Isa isa, GError **error)
 {
     static const char *const machines[ISA_COUNT] = {NULL, "-march=x86-64-v3", "-march=x86-64-v4"};
     const char *program = g_getenv("RIBTIDE_CC") ? g_getenv("RIBTIDE_CC") : "cc";
 
-    /* The kernel passes have done what -O2 would add, in a fraction of its time. */
-    g_autoptr(GSubprocess) compiler = g_subprocess_new(
-        G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE, error, program, "-xc", "-std=gnu11", "-O1",
-        "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-w", "-pipe", "-fPIC", "-shared",
-        "-nostartfiles", "-DSHADER_LINKAGE=", "-o", output, "-", machines[isa], NULL);
+    /* The kernel passes have done nearly all that -O2 would add. */
+    g_autoptr(GSubprocess) compiler =
+        g_subprocess_new(G_SUBPROCESS_FLAGS_STDERR_PIPE, error, program, "-std=gnu11", "-O1", "-ffp-contract=off",
+                         "-fno-math-errno", "-fno-trapping-math", "-w", "-pipe", "-fPIC", "-shared", "-nostartfiles",
+                         "-DSHADER_LINKAGE=", "-o", output, source, machines[isa], NULL);
     if (!compiler) {
         g_prefix_error(error, "a C compiler is needed: ");
         return false;
     }
-    g_autofree char *text = g_strconcat(vector_prelude, code->text, NULL);
-    g_autoptr(GBytes) input = g_bytes_new_static(text, strlen(text));
     g_autoptr(GBytes) complaints = NULL;
-    if (!g_subprocess_communicate(compiler, input, NULL, NULL, &complaints, error))
+    if (!g_subprocess_communicate(compiler, NULL, NULL, NULL, &complaints, error))
         return false;
     if (g_subprocess_get_successful(compiler))
         return true;
-    g_set_error(error, G_IO_ERROR, G_IO_ERROR_FAILED, "%s failed: %.*s", program,
-                (int)MIN(g_bytes_get_size(complaints), 1000), (const char *)g_bytes_get_data(complaints, NULL));
+    int size = (int)MIN(g_bytes_get_size(complaints), 1000);
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_FAILED, "%s failed: %.*s", program, size,
+                size ? (const char *)g_bytes_get_data(complaints, NULL) : "");
     return false;
+}
+
+/* The text goes by a file, since writing to the pipe of a compiler that has died would end this process too. */
+static bool compile(const VectorCode *code, const char *output, Isa isa, GError **error)
+{
+    g_autofree char *source = g_strconcat(output, ".c", NULL);
+    g_autofree char *text = g_strconcat(vector_prelude, code->text, NULL);
+    bool compiled = g_file_set_contents_full(source, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error) &&
+                    run_compiler(source, output, isa, error);
+    g_unlink(source);
+    return compiled;
 }
 
 /* Makes an empty file that is this caller's alone, with a name that begins with `start`. */
@@ -184,7 +207,7 @@ bool cache_build(const char *library, const VectorCode *code, Isa isa, const Com
     if (!draft)
         return false;
 
-    bool built = run_compiler(draft, code, isa, error) && (!loaded || (*loaded = load(draft, error)));
+    bool built = compile(code, draft, isa, error) && (!loaded || (*loaded = load(draft, error)));
     if (built && is_cached && publish(draft, library))
         return true;
     if (built && !loaded)
