@@ -23,6 +23,6 @@ typedef struct NumberingFilter {
 } NumberingFilter;
 
 /* A RequestHandler, whose data is a NumberingFilter. */
-void numbering_filter(const Request *request, void *filter);
+void numbering_filter(const Request *request, void *data);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Numbering, numbering_free)

@@ -254,7 +254,7 @@ static void give_passes(Player *player)
             add_lines(lines, next, player->length);
             next = player->length;
         }
-        bool is_closed = pass.end < player->length || pass.begin == player->length;
+        bool is_closed = pass.end < player->length || !pass.framed;
         give_pass(player, lines, line_of(player, player->key, MIN(pass.begin, player->length - 1))->where, is_closed);
         pass = following;
     }
