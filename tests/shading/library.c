@@ -10,16 +10,16 @@ static const char shader_with_include[] = "#include \"gain.h\"\nsurface a(float 
 /* As a new process would. `folder` is searched for includes too. */
 static bool loads(Scratch *scratch, const char *name, const char *folder, bool with_compiler)
 {
-    if (with_compiler)
-        g_unsetenv("RIBTIDE_CC");
-    else
+    if (!with_compiler)
         g_setenv("RIBTIDE_CC", "false", true);
     g_autoptr(Diagnostics) diagnostics = diagnostics_new_silent();
     g_autoptr(ShaderLibrary) library =
         shader_library_new_with(&(ShaderLibraryOptions){.cache_folder = scratch_path(scratch, "cache")});
     const char *folders[] = {scratch_path(scratch, folder), scratch_path(scratch, "."), NULL};
-    return shader_library_find(library, name, folders, diagnostics, NOWHERE) &&
-           shader_library_wait(library, diagnostics);
+    bool loaded =
+        shader_library_find(library, name, folders, diagnostics, NOWHERE) && shader_library_wait(library, diagnostics);
+    g_unsetenv("RIBTIDE_CC");
+    return loaded;
 }
 
 static void test_cache_follows_content(void)
@@ -84,7 +84,6 @@ static void test_racing_to_fill_the_cache(void)
     scratch_write(scratch, "a.sl", "surface a() { Ci = u; }");
     char *folder = (char *)scratch_path(scratch, "cache");
     g_mkdir(folder, 0777);
-    g_unsetenv("RIBTIDE_CC");
     GThread *racers[3];
     for (size_t k = 0; k < G_N_ELEMENTS(racers); k++)
         racers[k] = g_thread_new("racer", compile_for_every_isa, folder);
@@ -106,7 +105,6 @@ static void test_racing_to_fill_the_cache(void)
 static void test_command_lists_parameters(void)
 {
     g_autoptr(Scratch) scratch = scratch_new();
-    g_unsetenv("RIBTIDE_CC");
     scratch_write(scratch, "include/name.h", "#define NAME glaze\n");
     scratch_write(scratch, "matte.sl",
                   "#include \"name.h\"\nsurface NAME(float k[COUNT] = {1, 2}; output varying color c = 0) {}");
