@@ -3,7 +3,10 @@
 #include "texture/filter.simd.h"
 
 /* Reflections have wilder footprints than surfaces, and less meaning in their exact shape. */
-enum { TEXTURE_ANISOTROPY = 16, ENVIRONMENT_ANISOTROPY = 8 };
+enum { TEXTURE_ANISOTROPY = 16, ENVIRONMENT_ANISOTROPY = 4 };
+
+/* Longitudes crowd without limit at a pole. Following them further than this would blur the latitudes too. */
+enum { POLAR_STRETCH = 8 };
 
 #define PI ((float)M_PI)
 
@@ -82,8 +85,7 @@ SIMD_INLINE void latlong_footprint(const LookupOptions *options, const Beam *bea
     vfloat per_flat = 1 / v_max(flat, v_splat(1e-15f));
     vfloat cosine = at.x * per_flat, sine = at.y * per_flat, length = v_sqrt(length2);
 
-    /* Longitudes crowd without limit at a pole. Following them there would blur the latitudes too. */
-    vfloat per_radius = 1 / v_max(flat, length * (1.f / ENVIRONMENT_ANISOTROPY));
+    vfloat per_radius = 1 / v_max(flat, length * (1.f / POLAR_STRETCH));
     vvec3 east = v3_scale((vvec3){-sine, cosine, v_splat(0)}, per_radius * (options->width[0] / (2 * PI)));
     vvec3 south = v3_scale((vvec3){cosine * at.z, sine * at.z, -flat}, (options->width[1] / PI) / length2);
     set_extent(&footprint->extents[0], 0.5f + v_atan2(at.y, at.x) * (1 / (2 * PI)), v3_dot(east, beam->across),
