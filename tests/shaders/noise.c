@@ -51,6 +51,7 @@ static void test_spread(void)
         "noise(p, w)",
         "pnoise(p, (50, 60, 70))",
         "(noise(p), noise(p + (2, 0, 0)), noise(p + (0, 2, 2)))",
+        "(noise(y, z), noise(-1 - y, -1 - z), noise(-1 - y, z))",
     };
     static const char *const even[] = {
         "cellnoise(x)",

@@ -31,10 +31,10 @@ static LatticeAxis lattice_axis_between(float offset, unsigned below, unsigned a
                          fold_bits(above)};
 }
 
-/* The offset keeps the plane through the origin from hashing to zero. */
+/* The hashes mirror each other about the plane that gives zero, so the offset puts that one far out of sight. */
 static unsigned plane_number(float cell, unsigned stride)
 {
-    return (int)cell * stride + (stride >> 1);
+    return (int)cell * stride + stride * stride;
 }
 
 static LatticeAxis lattice_axis(float x, unsigned stride)
