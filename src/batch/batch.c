@@ -115,17 +115,27 @@ static bool needs_plan(const BatchOptions *options)
            overrides_change_picture(&options->overrides);
 }
 
-/* A scene with mistakes may not get as far as naming the shader, so it is left to fail for its own reasons. */
-static bool check_shader_overrides(const Source *source, const BatchOptions *options, Diagnostics *diagnostics)
+/* Reports the scene's own mistakes to `of_scene`, and the overrides' to `of_overrides`. */
+static bool overrides_fit(const Source *source, const BatchOptions *options, Diagnostics *of_scene,
+                          Diagnostics *of_overrides)
 {
-    g_autoptr(Diagnostics) silence = diagnostics_new_silent();
+    /* A library tells of a shader's mistakes once, so the batch's own must not hear of them in silence. */
+    g_autoptr(ShaderLibrary) shaders = shader_library_new();
     BatchOptions whole_reel = *options;
     whole_reel.frames = NULL;
-    /* A library tells of a shader's mistakes once, which must not be now. */
-    g_autoptr(ShaderLibrary) shaders = whole_reel.shaders = shader_library_new();
-    g_autoptr(Inventory) inventory = inventory_of_source(source, 1, &whole_reel, silence);
-    return (diagnostics_error_count(silence) && !inventory->shaders->len) ||
-           inventory_check_overrides(inventory, &options->overrides, diagnostics);
+    whole_reel.shaders = shaders;
+    g_autoptr(Inventory) inventory = inventory_of_source(source, 1, &whole_reel, of_scene);
+    return inventory_check_overrides(inventory, &options->overrides, of_overrides);
+}
+
+/* A shader may seem to be missing only because a mistake hides the part of the scene that names it. */
+static BatchResult check_shader_overrides(const Source *source, const BatchOptions *options, Diagnostics *diagnostics)
+{
+    g_autoptr(Diagnostics) of_scene = diagnostics_new_silent(), of_overrides = diagnostics_new_silent();
+    if (!changes_shaders(&options->overrides) || overrides_fit(source, options, of_scene, of_overrides))
+        return BATCH_DONE;
+    overrides_fit(source, options, diagnostics, diagnostics);
+    return diagnostics_error_count(of_scene) ? BATCH_FAILED : BATCH_MISUSED;
 }
 
 static BatchResult run_source(Batch *batch, const Source *source)
@@ -135,10 +145,13 @@ static BatchResult run_source(Batch *batch, const Source *source)
     bool planned = needs_plan(options) || source_key_frame_count(source);
     int reel_count = source_reel_count(source);
     g_autoptr(Plan) plan = planned && reel_count ? plan_new(source, 0, options) : NULL;
-    if (!crew_is_cancelled(&batch->crew) &&
-        (!plan_check(plan, source, options, diagnostics) ||
-         (changes_shaders(&options->overrides) && !check_shader_overrides(source, options, diagnostics))))
-        return crew_is_cancelled(&batch->crew) ? BATCH_STOPPED : BATCH_MISUSED;
+    if (crew_is_cancelled(&batch->crew))
+        return BATCH_STOPPED;
+    BatchResult check = plan_check(plan, source, options, diagnostics)
+                            ? check_shader_overrides(source, options, diagnostics)
+                            : BATCH_MISUSED;
+    if (check != BATCH_DONE)
+        return check;
 
     batch->crew.share_done = planned ? 0 : -1;
     batch->crew.queue = queue_new(options->threads > 0 ? options->threads : (int)g_get_num_processors());

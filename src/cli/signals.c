@@ -3,6 +3,10 @@
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <unistd.h>
+
+/* A stalled pipe or a stuck program must not keep a farm's node waiting. */
+enum { SECONDS_TO_STOP = 10 };
 
 static atomic_bool stop_requested;
 static atomic_int caught;
@@ -11,6 +15,7 @@ static void request_stop(int number)
 {
     caught = number;
     stop_requested = true;
+    alarm(SECONDS_TO_STOP);
 }
 
 const atomic_bool *signals_catch(void)

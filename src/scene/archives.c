@@ -58,7 +58,7 @@ static bool may_be_seen(const Scene *scene, const float bound[6])
     const Transform *transform = &state->position.transform;
     if (state->attributes.presence_low >= state->attributes.presence_high)
         return false;
-    if (!scene_is_building(scene) || state->look->displacement || scene->solid)
+    if (!scene_is_building(scene) || state->look->displacement || scene->solid || scene->options.zoom.movement)
         return true;
     const float *shutter = scene->options.camera.shutter;
     PoseTimes times = pose_times_new(shutter[0], shutter[1]);

@@ -44,8 +44,11 @@ void attributes_init(Scene *scene)
     tell_shaders(scene, "Matte", 0);
 }
 
-static void read_color(Scene *scene, const Request *request, float rgb[3])
+static void read_color(Scene *scene, const Keys *keys, float rgb[3])
 {
+    if (!keys_check_alike(keys, scene->diagnostics))
+        return;
+    const Request *request = keys_at(keys, scene->options.camera.shutter[0], scene->scratch);
     const Argument *color = &request->arguments[0];
     const Argument *to_rgb = scene->options.color_samples ? &scene->options.color_samples->arguments[0] : NULL;
     int expected = to_rgb ? to_rgb->count / 3 : 3;
@@ -186,12 +189,13 @@ static void set_attribute(Scene *scene, const Request *request)
         scope_note_strings(scene, request);
 }
 
-bool attributes_apply(Scene *scene, const Request *request)
+bool attributes_apply(Scene *scene, const Keys *keys)
 {
+    const Request *request = keys->requests[0];
     GraphicsState *state = &scene->state;
     switch (request->kind) {
-    case RIB_COLOR: read_color(scene, request, state->attributes.color); break;
-    case RIB_OPACITY: read_color(scene, request, state->attributes.opacity); break;
+    case RIB_COLOR: read_color(scene, keys, state->attributes.color); break;
+    case RIB_OPACITY: read_color(scene, keys, state->attributes.opacity); break;
     case RIB_SHADING_RATE: apply_shading_rate(scene, request); break;
     case RIB_SIDES: set_sides(scene, request); break;
     case RIB_ORIENTATION: set_orientation(scene, request); break;

@@ -8,10 +8,15 @@ CameraOptions camera_default_options(void)
                            .height = 480,
                            .pixel_aspect = 1,
                            .crop = {0, 1, 0, 1},
-                           .fov = 90,
+                           .focal_length = 1,
                            .screen_scale = {1, 1},
                            .clipping = {1e-10F, 1e38F},
                            .lens = {INFINITY}};
+}
+
+float camera_focal_length(float fov_degrees)
+{
+    return (float)(1 / tan(fov_degrees * G_PI / 360));
 }
 
 static float format_aspect(const CameraOptions *options)
@@ -58,7 +63,7 @@ static Matrix camera_to_screen(const CameraOptions *options)
     float near = options->clipping[0], far = options->clipping[1];
     Matrix result = matrix_identity();
     if (options->perspective) {
-        float focal = (float)(1 / tan(options->fov * G_PI / 360)), depth = far / (far - near);
+        float focal = options->focal_length, depth = far / (far - near);
         result = (Matrix){{{focal}, {0, focal}, {0, 0, depth, 1}, {0, 0, -near * depth, 0}}};
     } else if (far < 1e30F) { /* An endless range would squash depth to nothing. */
         result.m[2][2] = 1 / (far - near);

@@ -12,7 +12,7 @@ typedef struct CameraOptions {
     float window[4], crop[4]; /* left, right, bottom, top; and xmin, xmax, ymin, ymax */
 
     bool perspective;
-    float fov;
+    float focal_length;                      /* in screen units */
     float screen_scale[2], screen_offset[2]; /* from a transform that came before Projection */
     float clipping[2];
     float lens[3]; /* f-stop, focal length and focal distance; an f-stop of INFINITY is a pinhole */
@@ -26,6 +26,7 @@ typedef struct Projection {
 } Projection;
 
 CameraOptions camera_default_options(void);
+float camera_focal_length(float fov_degrees);
 
 /* A new size keeps the pixels' shape: an explicit screen window widens or narrows to fit. */
 void camera_override(CameraOptions *options, const Overrides *overrides);

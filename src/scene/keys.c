@@ -17,7 +17,8 @@ static bool arguments_alike(const Argument *a, const Argument *b)
 static const char *find_difference(const Request *a, const Request *b)
 {
     for (int i = 0; i < a->argument_count; i++)
-        if (!arguments_alike(&a->arguments[i], &b->arguments[i]))
+        if (request_form(a->kind)->arguments[i].type != ARGUMENT_HANDLE &&
+            !arguments_alike(&a->arguments[i], &b->arguments[i]))
             return request_form(a->kind)->arguments[i].name;
     for (int i = 0; i < MAX(a->parameter_count, b->parameter_count); i++) {
         if (i >= a->parameter_count || i >= b->parameter_count)
@@ -26,7 +27,7 @@ static const char *find_difference(const Request *a, const Request *b)
         if (first->name != second->name || first->type != second->type || first->count != second->count)
             return second->name;
     }
-    return NULL;
+    return a->number_count == b->number_count ? NULL : "the count of numbers";
 }
 
 bool keys_check_alike(const Keys *keys, Diagnostics *diagnostics)

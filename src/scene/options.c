@@ -100,18 +100,37 @@ static void take_screen_transform(Scene *scene, const Request *request)
     scene->state.position = (Position){.transform.matrix = matrix_identity()};
 }
 
+static bool check_fov(Scene *scene, const Request *request, float fov)
+{
+    return require(scene, request, fov >= 1e-4F && fov < 180,
+                   "the field of view must be above 0 and below 180 degrees");
+}
+
 void options_set_projection(Scene *scene, const Request *request, bool perspective, float fov)
 {
-    if (perspective &&
-        !require(scene, request, fov >= 1e-4F && fov < 180, "the field of view must be above 0 and below 180 degrees"))
+    if (perspective && !check_fov(scene, request, fov))
         return;
     scene->options.camera.perspective = perspective;
-    scene->options.camera.fov = fov;
+    scene->options.camera.focal_length = perspective ? camera_focal_length(fov) : 1;
+    scene->options.zoom = (Transform){0};
     take_screen_transform(scene, request);
 }
 
-static void set_projection(Scene *scene, const Request *request)
+static void set_zoom(Scene *scene, const Keys *keys)
 {
+    TransformKey *scales = ARENA_NEW(scene->scratch, TransformKey, keys->count);
+    for (int i = 0; i < keys->count; i++) {
+        float fov = first_number(keys->requests[i], "fov", 90);
+        float focal = check_fov(scene, keys->requests[i], fov) ? camera_focal_length(fov) : 1;
+        scales[i] = (TransformKey){.time = keys->times[i], .matrix = matrix_scaling((Vec3){focal, focal, 1})};
+    }
+    scene->options.zoom = (Transform){.matrix = matrix_identity()};
+    transform_concat_keys(&scene->options.zoom, scales, keys->count, PATH_STRAIGHT, scene_scope(scene)->arena);
+}
+
+static void set_projection(Scene *scene, const Keys *keys)
+{
+    const Request *request = keys->requests[0];
     int kind = scene_choose(scene, request, 0, WORDS("perspective", "orthographic", "null", ""));
     for (int i = 0; i < request->parameter_count; i++) {
         const NamedValue *value = &request->parameters[i];
@@ -123,6 +142,8 @@ static void set_projection(Scene *scene, const Request *request)
     }
     if (kind >= 0)
         options_set_projection(scene, request, kind == 0, first_number(request, "fov", 90));
+    if (kind == 0 && keys->count > 1 && keys_check_alike(keys, scene->diagnostics))
+        set_zoom(scene, keys);
 }
 
 static void set_clipping(Scene *scene, const Request *request)
@@ -247,15 +268,16 @@ static void set_color_samples(Scene *scene, const Request *request)
         scene->options.color_samples = scope_keep(scene, request);
 }
 
-bool options_apply(Scene *scene, const Request *request)
+bool options_apply(Scene *scene, const Keys *keys)
 {
+    const Request *request = keys->requests[0];
     Options *options = &scene->options;
     const float *numbers = request->numbers;
     switch (request->kind) {
     case RIB_FORMAT: set_format(scene, request); break;
     case RIB_SCREEN_WINDOW: set_screen_window(scene, request); break;
     case RIB_CROP_WINDOW: set_crop_window(scene, request); break;
-    case RIB_PROJECTION: set_projection(scene, request); break;
+    case RIB_PROJECTION: set_projection(scene, keys); break;
     case RIB_CLIPPING: set_clipping(scene, request); break;
     case RIB_DEPTH_OF_FIELD: set_depth_of_field(scene, request); break;
     case RIB_PIXEL_SAMPLES: set_pixel_samples(scene, request); break;

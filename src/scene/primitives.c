@@ -29,18 +29,29 @@ static const Attributes *share_attributes(World *world, const Attributes *attrib
     return world->last_attributes;
 }
 
+/* A frame has one field of view, so a zoom is shown by moving everything out from the axis of view. */
+static Matrix to_camera_at(const Scene *scene, float time)
+{
+    const Transform *zoom = &scene->options.zoom;
+    Matrix to_camera = transform_at(&scene->state.position.transform, time);
+    if (!zoom->movement)
+        return to_camera;
+    float factor = transform_at(zoom, time).m[0][0] / spaces_at_shutter_open(scene, zoom).m[0][0];
+    Matrix scaling = matrix_scaling((Vec3){factor, factor, 1});
+    return matrix_multiply(&to_camera, &scaling);
+}
+
 static bool place(const Scene *scene, const PoseTimes *times, int index, Placement *placement)
 {
-    const Transform *transform = &scene->state.position.transform;
     placement->perspective = scene->world->frame->camera.perspective;
-    placement->to_camera = transform_at(transform, times->times[index]);
+    placement->to_camera = to_camera_at(scene, times->times[index]);
     if (matrix_invert(&placement->to_camera, &placement->from_camera))
         return matrix_is_affine(&placement->to_camera);
     if (times->count == 1)
         return false;
     /* What grows from nothing is singular for an instant only, so it is taken just after. */
     float neighbour = times->times[index ? index - 1 : 1];
-    placement->to_camera = transform_at(transform, times->times[index] + (neighbour - times->times[index]) / 256);
+    placement->to_camera = to_camera_at(scene, times->times[index] + (neighbour - times->times[index]) / 256);
     return matrix_invert(&placement->to_camera, &placement->from_camera) && matrix_is_affine(&placement->to_camera);
 }
 
@@ -84,12 +95,13 @@ static void choose_times(Scene *scene, const Keys *keys, PoseTimes *times)
     const float *shutter = scene->options.camera.shutter;
     times->count = 1;
     times->times[0] = shutter[0];
-    if (keys->count == 1 && !state->position.transform.movement && !look_moves(scene))
+    if (keys->count == 1 && !state->position.transform.movement && !scene->options.zoom.movement && !look_moves(scene))
         return;
     *times = pose_times_new(shutter[0], shutter[1]);
     for (int i = 0; keys->count > 1 && i < keys->count; i++)
         pose_times_add(times, keys->times[i]);
     look_add_times(state->look, times);
+    pose_times_follow(times, &scene->options.zoom);
     pose_times_follow(times, &state->position.transform);
 }
 

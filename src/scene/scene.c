@@ -150,8 +150,8 @@ static void apply(Scene *scene, const Keys *keys)
     if (!check_place(scene, request))
         return;
     if (primitives_apply(scene, keys) || blocks_apply(scene, request) || spaces_apply(scene, keys) ||
-        attributes_apply(scene, request) || looks_apply(scene, keys) || recordings_apply(scene, request) ||
-        archives_apply(scene, request) || options_apply(scene, request) || displays_apply(scene, request) ||
+        attributes_apply(scene, keys) || looks_apply(scene, keys) || recordings_apply(scene, request) ||
+        archives_apply(scene, request) || options_apply(scene, keys) || displays_apply(scene, request) ||
         maps_apply(scene, request))
         return;
     if (request->kind == RIB_DECLARE)

@@ -1,6 +1,7 @@
 #include "scene/search_path.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 static const char *intern_and_free(char *text)
 {
@@ -123,7 +124,8 @@ const char *const *search_path_parse(const char *text, const char *const *previo
 
 static bool is_file(const char *path)
 {
-    return g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_DIR);
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
 }
 
 static const char *find_as_named(const char *const *folders, const char *name)

@@ -134,10 +134,10 @@ ShaderCall *shader_call_new(Scene *scene, const Keys *keys, ShaderKind kind)
 
     ShaderCall *call = ARENA_NEW(scene_scope(scene)->arena, ShaderCall, 1);
     *call = (ShaderCall){.shader = shader, .name = name, .keys = *keys, .transform = scene->state.position.transform};
-    /* Lights may have a new handle in each key. Only displacement is worked out again through the shutter. */
-    if (keys->count > 1 &&
-        (kind == SHADER_LIGHT || !keys_check_alike(keys, scene->diagnostics) || keys_are_equal(keys)))
+
+    if (keys->count > 1 && (!keys_check_alike(keys, scene->diagnostics) || keys_are_equal(keys)))
         call->keys.count = 1;
+    /* A grid is displaced for each pose, but shaded once. */
     call->moves = kind == SHADER_DISPLACEMENT && (call->keys.count > 1 || call->transform.movement);
     if (scene_is_building(scene))
         shader_call_instance(scene, call);

@@ -33,6 +33,7 @@ typedef struct Options {
     float relative_detail;
     const RequestList *displays, *quantizers, *channels;
     const Request *color_samples;
+    Transform zoom; /* if Projection moves: scales x and y as its field of view does */
     ShaderCall *imager;
     const char *const *search_paths[SEARCH_KINDS]; /* as the scene gave them */
     const char *const *resource_path;
@@ -220,7 +221,7 @@ bool maps_apply(Scene *scene, const Request *request);
 
 /* options.c */
 void options_init(Scene *scene);
-bool options_apply(Scene *scene, const Request *request);
+bool options_apply(Scene *scene, const Keys *keys);
 void options_set_projection(Scene *scene, const Request *request, bool perspective, float fov);
 
 /* displays.c */
@@ -230,7 +231,7 @@ void displays_choose_channels(Scene *scene);
 
 /* attributes.c */
 void attributes_init(Scene *scene);
-bool attributes_apply(Scene *scene, const Request *request);
+bool attributes_apply(Scene *scene, const Keys *keys);
 float attributes_detail_of(Scene *scene, const float bound[6]);
 Box box_from_bound(const float bound[6]);
 

@@ -43,6 +43,8 @@ static void set_up_camera(Scene *scene)
     CameraOptions options = scene->options.camera;
     if (world->treatment == WORLD_PICTURE)
         camera_override(&options, &scene->given.overrides);
+    if (scene->options.zoom.movement)
+        options.focal_length = spaces_at_shutter_open(scene, &scene->options.zoom).m[0][0];
     Matrix world_to_camera = spaces_at_shutter_open(scene, &world->position.transform);
     frame->camera = camera_new(&options, &world_to_camera, &world->projection);
     frame->crop = camera_crop(&frame->camera, options.crop);

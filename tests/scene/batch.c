@@ -166,6 +166,9 @@ static void test_set_and_use(void)
     assert_failed_with(RIBTIDE(scratch, "s.rib", "--set", "ambientlight.intensty=1"), 2, "did you mean \"intensity\"");
     assert_failed_with(RIBTIDE(scratch, "s.rib", "--set", "ambientlight.intensity=0,5"), 2, "takes 1 number");
 
+    scratch_write(scratch, "lost.rib", "WorldBegin ReadArchive \"absent.rib\" WorldEnd");
+    assert_failed_with(RIBTIDE(scratch, "lost.rib", "--set", "matte.Kd=1"), 1, "lost.rib:1:24: error");
+
     scratch_write(scratch, "bad.sl", "surface bad() {\nCi = nothing; }");
     assert_failed_with(RIBTIDE(scratch, "s.rib", "--use", "constant=./bad.sl"), 1, "bad.sl:2:6: error");
 }

@@ -74,6 +74,18 @@ static void test_panning_camera(void)
         assert_near(pose_point(&primitive->poses[i], (Vec3){0, 0, -10}), (Vec3){0});
 }
 
+static void test_zoom(void)
+{
+    g_autoptr(Built) built =
+        build("Format 100 100 1 MotionBegin [0 1] Projection \"perspective\" \"fov\" 90 "
+              "Projection \"perspective\" \"fov\" 36.869898 MotionEnd Shutter 0.5 1 WorldBegin" BALL "WorldEnd",
+              NULL);
+    /* The focal length runs from 1 to 3, so from 2 to 3 within the shutter. */
+    g_assert_cmpfloat_with_epsilon(built_frame(built, 0)->camera.raster_scale[0], 100, 1e-3);
+    assert_near(pose_point(&first_primitive(built)->poses[0], (Vec3){2, 4, 5}), (Vec3){2, 4, 5});
+    assert_near(pose_point(&first_primitive(built)->poses[1], (Vec3){2, 4, 5}), (Vec3){3, 6, 5});
+}
+
 static void test_shapes_blend(void)
 {
     g_autoptr(Built) built = build("Shutter 0.25 0.5 WorldBegin MotionBegin [0 1] Polygon \"P\" [0 0 0 1 0 0 0 1 0] "
@@ -126,6 +138,7 @@ int main(int argc, char **argv)
     g_test_add_func("/motion/standing-still", test_standing_still);
     g_test_add_func("/motion/turns-follow-their-arc", test_turns_follow_their_arc);
     g_test_add_func("/motion/panning-camera", test_panning_camera);
+    g_test_add_func("/motion/zoom", test_zoom);
     g_test_add_func("/motion/shapes-blend", test_shapes_blend);
     g_test_add_func("/motion/shapes-keep-their-faces", test_shapes_keep_their_faces);
     g_test_add_func("/motion/growing-from-nothing", test_growing_from_nothing);
