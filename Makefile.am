@@ -1,6 +1,6 @@
 # Each folder lists its own files in a Module.am.
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -Isrc $(GLIB_CFLAGS) $(IMAGE_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -Isrc $(GLIB_CFLAGS) $(IMAGE_CFLAGS) $(GL_CFLAGS)
 AM_CFLAGS = -std=gnu11 -Wall -Wextra $(WERROR) -fno-math-errno -fno-trapping-math -pthread
 AM_CXXFLAGS = -Wall -Wextra $(WERROR)
 
@@ -48,12 +48,14 @@ include src/compiler/Module.am
 include src/shaders/Module.am
 include src/compiler/kernel/Module.am
 include src/compiler/vector/Module.am
+include src/compiler/glsl/Module.am
 include src/shading/Module.am
 include src/geometry/Module.am
 include src/rib/Module.am
 include src/anim/Module.am
 include src/scene/Module.am
 include src/reyes/Module.am
+include src/gl/Module.am
 include src/output/Module.am
 include src/compare/Module.am
 include src/batch/Module.am

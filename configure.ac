@@ -25,6 +25,12 @@ AC_CHECK_HEADER([opensubdiv/version.h], [], [AC_MSG_ERROR([OpenSubdiv 3.4 or lat
 AC_LANG_POP([C++])
 AC_SUBST([OPENSUBDIV_LIBS], ["-losdCPU -lstdc++"])
 
+dnl Only the headers are needed here. The libraries are loaded when a frame is drawn with OpenGL.
+AC_ARG_WITH([opengl], [AS_HELP_STRING([--without-opengl], [leave the OpenGL renderer out])], [], [with_opengl=check])
+AS_IF([test "$with_opengl" != no], [PKG_CHECK_MODULES([GL], [egl gl], [with_opengl=yes],
+  [AS_IF([test "$with_opengl" = yes], [AC_MSG_ERROR([the EGL and OpenGL headers are needed])], [with_opengl=no])])])
+AM_CONDITIONAL([OPENGL], [test "$with_opengl" = yes])
+
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])

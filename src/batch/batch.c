@@ -179,6 +179,14 @@ BatchResult batch_run(const BatchOptions *options, Diagnostics *diagnostics)
     g_autoptr(Diagnostics) counted = diagnostics_new_child(diagnostics);
     g_autoptr(ShaderLibrary) shaders = options->shaders ? NULL : shader_library_new();
     g_autoptr(TextureStore) textures = options->textures ? NULL : texture_store_new(0);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GlRenderer) gl =
+        options->uses_gl && !options->gl && !options->check_only ? gl_renderer_new(&error) : NULL;
+    if (error) {
+        report_error(diagnostics, NOWHERE, "%s", error->message);
+        return BATCH_FAILED;
+    }
+    own.gl = gl ? gl : options->gl;
     own.shaders = shaders ? shaders : options->shaders;
     own.textures = textures ? textures : options->textures;
 

@@ -5,17 +5,9 @@
 #pragma once
 
 #include "batch/frame_list.h"
-#include "reyes/reyes.h"
+#include "gl/gl.h"
 #include "scene/overrides.h"
 #include "texture/texture.h"
-
-typedef struct Device {
-    const char *name;
-    bool (*render)(const Frame *frame, const ReyesOptions *options, Diagnostics *diagnostics);
-
-    /* If this is set and returns false, having said why, the frame goes to the CPU. */
-    bool (*accepts)(const Frame *frame, Diagnostics *diagnostics);
-} Device;
 
 typedef enum FrameOutcome { FRAME_WRITTEN, FRAME_FAILED, FRAME_SKIPPED, FRAME_STOPPED } FrameOutcome;
 
@@ -59,12 +51,13 @@ typedef struct BatchOptions {
     bool measure;     /* fill in the reports' statistics */
     bool count_first; /* read a RIB scene twice, if that is what it takes to know the batch's share */
 
-    int threads;          /* 0 takes one for each processor */
-    const Device *device; /* NULL for the CPU */
+    int threads; /* 0 takes one for each processor */
+    bool uses_gl;
 
     /* To share between batches. NULL makes one for this batch alone. */
     ShaderLibrary *shaders;
     TextureStore *textures;
+    GlRenderer *gl;
 
     const atomic_bool *cancel; /* may be NULL */
     BatchObserver observer;

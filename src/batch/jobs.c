@@ -21,8 +21,6 @@ typedef struct MapJob {
     char **folders;
 } MapJob;
 
-static const Device cpu = {.name = "cpu", .render = reyes_render};
-
 static int64_t rect_area(PixelRect rect)
 {
     return (int64_t)(rect.x_end - rect.x_min) * (rect.y_end - rect.y_min);
@@ -69,11 +67,7 @@ static void deliver(const PixelTile *tile, void *data)
 static bool draw(FrameJob *job, int threads, Diagnostics *diagnostics)
 {
     const BatchOptions *batch = job->crew->options;
-    const Device *device = batch->device;
-    if (!device || (device->accepts && !device->accepts(job->frame, diagnostics)))
-        device = &cpu;
     FrameReport *report = &job->report;
-    report->device = device->name;
     report->threads = threads;
     report->width = job->frame->camera.width;
     report->height = job->frame->camera.height;
@@ -87,7 +81,15 @@ static bool draw(FrameJob *job, int threads, Diagnostics *diagnostics)
 
                             .keep_going = batch->keep_going,
                             .stats = batch->measure ? &report->stats : NULL};
-    bool whole = device->render(job->frame, &options, diagnostics);
+    bool whole = false;
+    if (batch->uses_gl) {
+        GlOutcome outcome = gl_render(batch->gl, job->frame, &options, (GlQuality){0}, diagnostics);
+        report->device = outcome == OUTCOME_DRAWN_BY_CPU ? "cpu" : "gl";
+        whole = outcome != OUTCOME_UNFINISHED;
+    } else {
+        report->device = "cpu";
+        whole = reyes_render(job->frame, &options, diagnostics);
+    }
     texture_set_check(job->frame->textures, diagnostics, job->where);
     return whole;
 }
@@ -162,6 +164,8 @@ void jobs_add_frame(Crew *crew, const SceneStep *step, Frame *frame, const Frame
                         .pixels = frame ? rect_area(frame->crop) : 0,
                         .run = run_frame,
                         .data = job};
+    if (crew->options->uses_gl) /* frames take turns on the device, so each may as well have all threads */
+        task.pixels = INT64_MAX;
     for (int i = 0; frame && i < frame->primitive_count; i++)
         task.faces += frame->primitives[i].poses[0].shape->face_count;
     queue_add(crew->queue, &task);

@@ -129,13 +129,8 @@ static gboolean take_use(const char *flag, const char *value, RenderFlags *flags
 
 static gboolean take_device(const char *flag, const char *value, RenderFlags *flags, GError **error)
 {
-    flags->options.device = NULL;
-    if (g_str_equal(value, "gl")) {
-        g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                    "this build has no OpenGL renderer; use --device cpu");
-        return FALSE;
-    }
-    return require(g_str_equal(value, "cpu"), flag, value, "cpu or gl", error);
+    flags->options.uses_gl = g_str_equal(value, "gl");
+    return require(flags->options.uses_gl || g_str_equal(value, "cpu"), flag, value, "cpu or gl", error);
 }
 
 GOptionGroup *render_flags_group(RenderFlags *flags)

@@ -95,21 +95,12 @@ static void fill_lattice(const DicePlan *plan, const Lattice *lattice, float *u,
     }
 }
 
-static void fill_points(const Shape *shape, const DicePlan *plans, PointSet *points)
+void SIMD_NAME(points_from_plans)(const Shape *shape, const DicePlan *plans, PointSet *points)
 {
     for (int i = 0, first = 0; i < points->lattice_count; first += plan_point_count(&plans[i++])) {
         const Patch *patch = &plans[i].patch;
-        UvRect range = face_parameter_range(shape, patch->face);
         points->runs[i] = (PointRun){patch->face, first, plan_point_count(&plans[i])};
-        points->lattices[i] = (Lattice){
-            .first = first,
-            .columns = plans[i].rates[0] + 1,
-            .rows = plans[i].rates[1] + 1,
-            .u_step =
-                uv_to_float(patch->max[0] - patch->min[0]) * (range.u_max - range.u_min) / (float)plans[i].rates[0],
-            .v_step =
-                uv_to_float(patch->max[1] - patch->min[1]) * (range.v_max - range.v_min) / (float)plans[i].rates[1],
-        };
+        points->lattices[i] = plan_lattice(shape, &plans[i], first);
         fill_lattice(&plans[i], &points->lattices[i], points->u + first, points->v + first);
     }
     plane_fill(points->u + points->count, WIDEST_LANES, 0);
@@ -180,7 +171,7 @@ Grid *SIMD_NAME(grid_dice)(Worker *worker, const Surface *surface, const DicePla
     ReyesStage outer = worker_enter(worker, STAGE_DICE);
     arena_reset(worker->scratch);
     Grid *grid = grid_new(worker, surface, plans, plan_count);
-    fill_points(surface->primitive->poses[0].shape, plans, &grid->unshaded->points);
+    SIMD_NAME(points_from_plans)(surface->primitive->poses[0].shape, plans, &grid->unshaded->points);
     displace(worker, grid);
     if (surface->stitched)
         grid_stitch(worker, grid, plans, grid->positions);

@@ -2,30 +2,10 @@
 
 #include <float.h>
 
-/* Each sample weighs as much as the centre of its stratum, so every pixel has the same weights, summing to 1. */
-static float *stratum_weights(Arena *arena, const View *view, const int size[2])
-{
-    const Sampling *sampling = &view->frame->sampling;
-    float *weights = ARENA_NEW(arena, float, size[0] * size[1]);
-    double sum = 0;
-    for (int j = 0; j < size[1]; j++)
-        for (int i = 0; i < size[0]; i++) {
-            float x = ((float)i + 0.5f - 0.5f * (float)size[0]) / (float)view->samples[0];
-            float y = ((float)j + 0.5f - 0.5f * (float)size[1]) / (float)view->samples[1];
-            if (2 * fabsf(x) <= sampling->filter_width[0] && 2 * fabsf(y) <= sampling->filter_width[1])
-                weights[j * size[0] + i] = sampling->filter(x, y, sampling->filter_width[0], sampling->filter_width[1]);
-            sum += weights[j * size[0] + i];
-        }
-    /* A filter too narrow to reach any stratum's centre takes them all alike. */
-    for (int i = 0; i < size[0] * size[1]; i++)
-        weights[i] = (float)(sum > 1e-9 ? weights[i] / sum : 1.0 / (size[0] * size[1]));
-    return weights;
-}
-
 Filter SIMD_NAME(filter_make)(Arena *arena, const View *view)
 {
     const int size[2] = {view->samples[0] + 2 * view->filter_reach[0], view->samples[1] + 2 * view->filter_reach[1]};
-    const float *weights = stratum_weights(arena, view, size);
+    const float *weights = pattern_weights(arena, view, size);
     Filter filter;
     for (int y = 0; y < BLOCK_ROWS; y++)
         for (int x = 0; x < 4; x++) {

@@ -47,6 +47,11 @@ SIMD_FUNCTION(GridShape, grid_measure, const View *view, const Grid *grid);
 SIMD_FUNCTION(void, grid_shade, Worker *worker, Grid *grid);
 void grid_free(Grid *grid);
 
+Lattice plan_lattice(const Shape *shape, const DicePlan *plan, int first);
+
+/* Fills the runs, lattices, u and v of `points`, which has a lattice for each plan. */
+SIMD_FUNCTION(void, points_from_plans, const Shape *shape, const DicePlan *plans, PointSet *points);
+
 /* Moves the borders of the grid's lattices onto their edges' vertices. `positions` are in camera space. */
 void grid_stitch(Worker *worker, Grid *grid, const DicePlan *plans, float *positions);
 

@@ -1,6 +1,7 @@
 #include "reyes/hider.h"
 
 #include "reyes/filter.h"
+#include "reyes/imager.h"
 #include "reyes/planes.h"
 #include "reyes/queue.h"
 
@@ -67,36 +68,6 @@ static bool sample_bucket(Hider *hider, const Bucket *bucket)
     return sampled;
 }
 
-static void run_imager(Hider *hider, PixelRect pixels)
-{
-    Worker *worker = hider->worker;
-    const Frame *frame = worker->view->frame;
-    arena_reset(worker->scratch);
-    int rows = pixels.y_end - pixels.y_min, count = rows * hider->row_stride;
-    Matrix identity = matrix_identity();
-    ShadingGrid grid = {.count = count,
-                        .stride = hider->plane_size,
-                        .object_to_camera = &identity,
-                        .camera_to_object = &identity,
-                        .time = frame->camera.shutter_open};
-    grid.variables[GRID_CI] = hider->planes[CHANNEL_RED];
-    grid.variables[GRID_ALPHA] = hider->planes[CHANNEL_ALPHA];
-    GridVariableSet uses = material_traits(frame->imager)->surface_uses | GRID_BIT(GRID_P) | GRID_BIT(GRID_OI);
-    for (GridVariable variable = 0; variable < GRID_VARIABLE_COUNT; variable++)
-        if (uses & GRID_BIT(variable) && !grid.variables[variable]) {
-            grid.variables[variable] = worker_planes(worker, grid_variable_width(variable), grid.stride);
-            plane_fill(grid.variables[variable], grid_variable_width(variable) * grid.stride, 0);
-        }
-    for (int c = 0; c < 3; c++)
-        plane_map(plane_at(grid.variables[GRID_OI], c, grid.stride), grid.variables[GRID_ALPHA], count, 1, 0);
-    for (int i = 0; i < count; i += LANES) {
-        int x = pixels.x_min + i % hider->row_stride, y = pixels.y_min + i / hider->row_stride;
-        v3_store(grid.variables[GRID_P] + i, grid.stride,
-                 (vvec3){v_to_float(v_lane_index() + x) + 0.5f, v_splat((float)y + 0.5f), v_splat(0)});
-    }
-    shading_imager(worker->shading, frame->imager, &grid);
-}
-
 static void render_bucket(Hider *hider, const Bucket *bucket)
 {
     Render *render = hider->render;
@@ -115,7 +86,7 @@ static void render_bucket(Hider *hider, const Bucket *bucket)
         if (hider->planes[i])
             plane_fill(hider->planes[i], hider->plane_size, i == CHANNEL_DEPTH ? INFINITY : 0);
     if (frame->imager && frame->wants_color)
-        run_imager(hider, bucket->pixels);
+        SIMD_NAME(run_imager)(hider->worker, bucket->pixels, hider->planes, hider->row_stride, hider->plane_size);
 
     worker_enter(hider->worker, STAGE_OUTPUT);
     PixelTile tile = {bucket->pixels, (const float *const *)hider->planes, hider->row_stride};

@@ -165,3 +165,23 @@ Pattern pattern_make(Arena *arena, const View *view, bool blurred)
         }
     return pattern;
 }
+
+/* Each sample weighs as much as the centre of its stratum, so every pixel has the same weights, summing to 1. */
+float *pattern_weights(Arena *arena, const View *view, const int size[2])
+{
+    const Sampling *sampling = &view->frame->sampling;
+    float *weights = ARENA_NEW(arena, float, size[0] * size[1]);
+    double sum = 0;
+    for (int j = 0; j < size[1]; j++)
+        for (int i = 0; i < size[0]; i++) {
+            float x = ((float)i + 0.5f - 0.5f * (float)size[0]) / (float)view->samples[0];
+            float y = ((float)j + 0.5f - 0.5f * (float)size[1]) / (float)view->samples[1];
+            if (2 * fabsf(x) <= sampling->filter_width[0] && 2 * fabsf(y) <= sampling->filter_width[1])
+                weights[j * size[0] + i] = sampling->filter(x, y, sampling->filter_width[0], sampling->filter_width[1]);
+            sum += weights[j * size[0] + i];
+        }
+    /* A filter too narrow to reach any stratum's centre takes them all alike. */
+    for (int i = 0; i < size[0] * size[1]; i++)
+        weights[i] = (float)(sum > 1e-9 ? weights[i] / sum : 1.0 / (size[0] * size[1]));
+    return weights;
+}

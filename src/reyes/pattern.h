@@ -30,6 +30,9 @@ typedef struct Pattern {
 
 Pattern pattern_make(Arena *arena, const View *view, bool blurred);
 
+/* The filter's, for the `size` strata that a pixel reads, row by row. */
+float *pattern_weights(Arena *arena, const View *view, const int size[2]);
+
 static inline int strip_index(int column, int row, int rows)
 {
     return (column & ~3) * rows + 4 * row + (column & 3);

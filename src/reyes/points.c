@@ -33,3 +33,11 @@ ShadingGrid shading_grid_for(const Worker *worker, const Surface *surface, int p
         .time = surface_shutter_time(worker->view, &poses[pose]),
     };
 }
+
+void points_trim(const Shape *shape, const PointSet *points, float *distances)
+{
+    for (int i = 0; i < points->run_count; i++) {
+        FacePoints on_face = point_run_on_face(points, &points->runs[i]);
+        shape->methods->trim_distance(shape, &on_face, distances + points->runs[i].first);
+    }
+}

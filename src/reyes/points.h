@@ -56,3 +56,22 @@ SIMD_FUNCTION(void, points_follow, Worker *worker, const Surface *surface, const
  */
 SIMD_FUNCTION(void, points_locate_loose, Worker *worker, const Surface *surface, const PointSet *points,
               float *positions, float *undisplaced);
+
+/* dPdtime, from such positions. It is left alone if the surface stands still. */
+SIMD_FUNCTION(void, poses_velocity, const View *view, const Surface *surface, const float *positions, int stride,
+              float *velocity);
+
+void points_trim(const Shape *shape, const PointSet *points, float *distances);
+
+/* The first pose's displaced points need only be carried to this one. */
+static inline bool pose_is_rigid(const Surface *surface, int pose)
+{
+    const Pose *poses = surface->primitive->poses;
+    return poses[pose].shape == poses[0].shape && poses[pose].material == poses[0].material;
+}
+
+static inline bool pose_is_evaluated_in_place(const Surface *surface, int pose)
+{
+    return !surface->moves_points &&
+           (!pose_is_rigid(surface, pose) || surface->primitive->poses[pose].shape->faces_camera);
+}

@@ -56,8 +56,8 @@ void SIMD_NAME(points_follow)(Worker *worker, const Surface *surface, const Poin
     const Pose *poses = surface->primitive->poses;
     for (int i = 1; i < surface->primitive->pose_count; i++) {
         float *P = plane_at(positions, 3 * i, points->stride);
-        bool rigid = poses[i].shape == poses[0].shape && poses[i].material == poses[0].material;
-        if (!surface->moves_points && (!rigid || poses[i].shape->faces_camera)) {
+        bool rigid = pose_is_rigid(surface, i);
+        if (pose_is_evaluated_in_place(surface, i)) {
             evaluate_in_place(&poses[i], points, (SurfacePlanes){.P = P});
             continue;
         }
@@ -153,4 +153,14 @@ void SIMD_NAME(points_locate_loose)(Worker *worker, const Surface *surface, cons
     for (int plane = 0; plane < planes; plane++)
         for (long i = 0; i < points->count; i++)
             plane_at(positions, plane, points->stride)[i] = plane_at(all, plane, stencils.stride)[STENCIL_POINTS * i];
+}
+
+void SIMD_NAME(poses_velocity)(const View *view, const Surface *surface, const float *positions, int stride,
+                               float *velocity)
+{
+    int last = surface->primitive->pose_count - 1;
+    const float *close = const_plane_at(positions, 3 * last, stride);
+    float per_time = 1 / (view->camera->shutter_close - view->camera->shutter_open);
+    for (int i = 0; i < 3 * stride && last; i += LANES)
+        v_store(velocity + i, (v_load(close + i) - v_load(positions + i)) * per_time);
 }

@@ -1,9 +1,6 @@
 /* From each sample's hits to its one colour, alpha and depth. */
 #include "reyes/deposit.h"
 
-/* A depth file takes the nearest hit that is at least this opaque. */
-#define DEPTH_OPACITY 0.996f
-
 /* Returns false if the two were in order in every lane. */
 SIMD_INLINE bool order_sheets(Sheet *front, Sheet *back, size_t vectors)
 {

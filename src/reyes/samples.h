@@ -50,12 +50,6 @@ typedef struct Samples {
     vfloat (*terms)[4]; /* room for a Deposit's */
 } Samples;
 
-/* The order of hits at one depth. The lowest bit marks a matte. */
-static inline int32_t hit_rank(const Surface *surface)
-{
-    return 2 * (surface->rank + 1) + surface->primitive->attributes->matte;
-}
-
 static inline int rank_primitive(int32_t rank)
 {
     return rank / 2 - 1;
@@ -94,10 +88,3 @@ void SIMD_NAME(samples_resolve)(Samples *samples);
 
 /* Of one sample's sorted hits, keeps those of solids only where they bound the combined solid. */
 void SIMD_NAME(carve_solids)(const Frame *frame, const Layers *layers, int lane);
-
-/* Hits are kept in sheets whatever their opacity if something behind them may matter. */
-static inline bool needs_all_hits(const View *view, const Surface *surface)
-{
-    return surface->primitive->attributes->solid ||
-           (view->frame->wants_depth && view->frame->sampling.depth_filter == DEPTH_MIDPOINT);
-}

@@ -3,9 +3,6 @@
 
 #include <string.h>
 
-/* Shaders that mix and scale an opacity of 1 leave it a rounding error short. */
-#define OPAQUE_ENOUGH 0.9999f
-
 static bool is_opaque(const float *opacity, int count, int stride)
 {
     for (int i = 0; i < count; i += LANES) {
@@ -14,15 +11,6 @@ static bool is_opaque(const float *opacity, int count, int stride)
             return false;
     }
     return true;
-}
-
-static void fill_velocity(const View *view, const Grid *grid, float *velocity)
-{
-    int last = grid->surface->primitive->pose_count - 1;
-    const float *open = grid->positions, *close = plane_at(grid->positions, 3 * last, grid->stride);
-    float per_time = 1 / (view->camera->shutter_close - view->camera->shutter_open);
-    for (int i = 0; i < 3 * grid->stride && last; i += LANES)
-        v_store(velocity + i, (v_load(close + i) - v_load(open + i)) * per_time);
 }
 
 /* Leaves the view's values in `values`, and returns the opacity. */
@@ -37,7 +25,8 @@ static const float *run_shaders(Worker *worker, Grid *grid, float *values)
     }
     SIMD_PICK(points_attach)(worker, surface, 0, &grid->unshaded->points, surface->shading_uses, &shading);
     if (surface->shading_uses & GRID_BIT(GRID_DPDTIME))
-        fill_velocity(worker->view, grid, shading.variables[GRID_DPDTIME]);
+        SIMD_NAME(poses_velocity)
+        (worker->view, surface, grid->positions, grid->stride, shading.variables[GRID_DPDTIME]);
 
     ShadingOutput outputs[frame->extra_channel_count + 1];
     for (int i = 0; i < frame->extra_channel_count; i++) {
@@ -47,14 +36,6 @@ static const float *run_shaders(Worker *worker, Grid *grid, float *values)
     shading_surface(worker->shading, surface->primitive->poses[0].material, &shading, outputs,
                     frame->extra_channel_count);
     return shading.variables[GRID_OI];
-}
-
-static void fill_trim(const Shape *shape, const PointSet *points, float *distances)
-{
-    for (int i = 0; i < points->run_count; i++) {
-        FacePoints on_face = point_run_on_face(points, &points->runs[i]);
-        shape->methods->trim_distance(shape, &on_face, distances + points->runs[i].first);
-    }
 }
 
 static void follow_snaps(const Unshaded *unshaded, const float *from, float *to)
@@ -80,7 +61,7 @@ void SIMD_NAME(grid_shade)(Worker *worker, Grid *grid)
     }
     grid->trimmed = shape->methods->trim_distance != NULL;
     if (grid->trimmed)
-        fill_trim(shape, &grid->unshaded->points, plane_at(channels, count++, grid->stride));
+        points_trim(shape, &grid->unshaded->points, plane_at(channels, count++, grid->stride));
 
     if (count)
         grid->channels =

@@ -74,7 +74,7 @@ void surface_init(Surface *surface, Worker *worker, int rank)
         .primitive = primitive,
         .traits = material_traits(primitive->poses[0].material),
         .rank = rank,
-        .side = sqrtf(primitive->attributes->shading_rate),
+        .side = sqrtf(primitive->attributes->shading_rate * worker->view->coarseness),
         .blurred = primitive->pose_count > 1 || worker->view->lens_radius > 0,
         .one_sided = !primitive->attributes->two_sided && !shape->faces_camera && !primitive->attributes->solid,
     };
@@ -87,6 +87,7 @@ void surface_init(Surface *surface, Worker *worker, int rank)
     surface->reach = surface->moves_points ? surface_find_reach(surface, worker) : 0;
 
     bool opaque = is_surely_opaque(surface, worker->view);
+    surface->opaque = opaque;
     surface->shading_uses = find_shading_uses(surface, worker->view, opaque);
     bool straight = shape->form == FACE_RIBBON || (shape->form == FACE_BILINEAR && opaque);
     surface->stitched = surface->moves_points || !straight;

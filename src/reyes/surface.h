@@ -3,6 +3,12 @@
 
 #include "reyes/worker.h"
 
+/* Shaders that mix and scale an opacity of 1 leave it a rounding error short. */
+#define OPAQUE_ENOUGH 0.9999f
+
+/* A depth file takes the nearest hit that is at least this opaque. */
+#define DEPTH_OPACITY 0.996f
+
 typedef struct Surface {
     const Primitive *primitive;
     const MaterialTraits *traits; /* of the first pose */
@@ -22,6 +28,7 @@ typedef struct Surface {
     bool stitched; /* its edges are not straight, or its cracks not covered, so neighbours must agree */
     bool blurred;  /* by motion or by the lens */
     bool one_sided;
+    bool opaque;         /* proven before shading */
     bool faces_separate; /* a uniform shader parameter differs between faces, so they cannot share a grid */
 } Surface;
 
@@ -50,3 +57,16 @@ float surface_shutter_time(const View *view, const Pose *pose);
 /* The shape's variable that feeds a shader parameter, or NULL. */
 const NamedValue *shape_variable_for(const Shape *shape, const MaterialInput *input);
 const NamedValue *shape_variable_named(const Shape *shape, const char *name, int width);
+
+/* The order of hits at one depth. The lowest bit marks a matte. */
+static inline int32_t hit_rank(const Surface *surface)
+{
+    return 2 * (surface->rank + 1) + surface->primitive->attributes->matte;
+}
+
+/* Hits are kept whatever their opacity if something behind them may matter. */
+static inline bool needs_all_hits(const View *view, const Surface *surface)
+{
+    return surface->primitive->attributes->solid ||
+           (view->frame->wants_depth && view->frame->sampling.depth_filter == DEPTH_MIDPOINT);
+}

@@ -74,6 +74,23 @@ static bool refine(const Surface *surface, const DicePlan *plan, GridShape shape
     return gain > TOO_COARSE;
 }
 
+float node_coarsest_area(const Node *node)
+{
+    const Surface *surface = node->surface;
+    bool may_refine = surface->moves_points && node->plan_count == 1 && node->state == NODE_CLOSED &&
+                      node->plans->patch.refinements < MOST_REFINEMENTS;
+    return may_refine ? TOO_COARSE * surface->side * surface->side : INFINITY;
+}
+
+void node_refine(Tree *tree, Worker *worker, Node *node, GridShape shape)
+{
+    Patch finer;
+    bool refined = refine(node->surface, node->plans, shape, &finer);
+    if (refined)
+        node_grow_patch(&(Growth){tree, worker, NULL, node}, &finer);
+    node->state = refined ? NODE_OPEN : NODE_SURVEYED;
+}
+
 static void dice(const Growth *growth)
 {
     Worker *worker = growth->worker;

@@ -51,3 +51,10 @@ Node *tree_survey(Tree *tree, Worker *worker, unsigned thread);
 
 void node_open(Tree *tree, Worker *worker, const Bucket *bucket, Node *node);
 const Grid *node_shade(Worker *worker, Node *node);
+
+/*
+ * For a renderer that dices grid nodes itself. A grid whose micropolygons have a larger mean area than
+ * node_coarsest_area goes to node_refine, which either opens the node or settles for the grid as it is.
+ */
+float node_coarsest_area(const Node *node);
+void node_refine(Tree *tree, Worker *worker, Node *node, GridShape shape);

@@ -27,6 +27,7 @@ void view_init(View *view, const Frame *frame)
         .samples = {frame->sampling.x_samples, frame->sampling.y_samples},
         .focal = float_max(fabsf(camera->raster_scale[0]), fabsf(camera->raster_scale[1])),
         .off_axis = 1,
+        .coarseness = 1,
         .lens_radius = camera->perspective ? camera->lens_radius : 0,
         .value_count = frame->wants_color ? 3 : 0,
         .names = {g_intern_static_string("N"), g_intern_static_string("Np"), g_intern_static_string("Cs"),

@@ -123,6 +123,11 @@ static bool is_in_category(const char *list, const char *category)
     return false;
 }
 
+bool light_is_wanted(const LinkedLight *light, const char *category)
+{
+    return !light->instance->shader->header->is_ambient && (!*category || is_in_category(light->category, category));
+}
+
 /* Each entry has room for `width` Planes. */
 static LightList *list_new(Shading *shading, int count, int width)
 {
@@ -151,8 +156,7 @@ LightList *serve_run_lights(KernelCall *call, LightList *reuse, LightPoints *poi
 
     for (int number = 0; number < count; number++) {
         const LinkedLight *light = &shading->material->linkage->lights[number];
-        if (light->instance->shader->header->is_ambient ||
-            (wanted.i && !is_in_category(light->category, word_to_string(wanted))))
+        if (!light_is_wanted(light, word_to_string(wanted)))
             continue;
         const LightResult *result = light_result(shading, points, number);
         Planes *entry = (Planes *)list->lights[list->count++];

@@ -40,6 +40,12 @@ Texture *shading_find_texture(Shading *shading, Word name, TexelEncoding encodin
     return texture;
 }
 
+TexelEncoding encoding_named(Word color_space)
+{
+    bool is_srgb = color_space.i && g_ascii_strcasecmp(word_to_string(color_space), "srgb") == 0;
+    return is_srgb ? TEXELS_FROM_SRGB : TEXELS_AS_STORED;
+}
+
 static Word operand_at(const Operand *operand, int point)
 {
     return operand->plane ? (Word){operand->plane[point]} : operand->value;
@@ -86,9 +92,8 @@ static void look_up_part(const Run *run, const CodeSite *site, const Operand *op
 {
     Word name = operand_at(&operands[IR_LOOKUP_FILE], first),
          space = operand_at(&operands[IR_LOOKUP_COLOR_SPACE], first);
-    bool is_srgb = space.i && g_ascii_strcasecmp(word_to_string(space), "srgb") == 0;
     g_autoptr(GError) error = NULL;
-    Texture *texture = shading_find_texture(run->shading, name, is_srgb ? TEXELS_FROM_SRGB : TEXELS_AS_STORED, &error);
+    Texture *texture = shading_find_texture(run->shading, name, encoding_named(space), &error);
     if (error)
         report_error(run->shading->diagnostics, shader_site_location(run->shader, site),
                      "the shader \"%s\" cannot use a map: %s", shader_name(run->shader), error->message);

@@ -109,16 +109,16 @@ static void link_inputs(Arena *arena, Linkage *linkage)
     }
 }
 
-static Answer answer_message(const Shader *asker, const CodeLink *link, const Shader *asked)
+Answer shader_answer(const Shader *asked, const char *name, IrQuery query)
 {
-    int index = asked ? shader_parameter_index(asked, asker->strings[link->name]) : CODE_NONE;
-    if (index == CODE_NONE || !value_types_agree(asked->parameters[index].type, link->query.type) ||
-        asked->parameters[index].array_length != link->query.array_length)
+    int index = asked ? shader_parameter_index(asked, name) : CODE_NONE;
+    if (index == CODE_NONE || !value_types_agree(asked->parameters[index].type, query.type) ||
+        asked->parameters[index].array_length != query.array_length)
         return (Answer){.parameter = CODE_NONE};
     return (Answer){shader_kind(asked), index};
 }
 
-static const Answer *answer_links(Arena *arena, const Linkage *linkage, const Shader *shader)
+Answer linkage_answer(const Linkage *linkage, const char *name, IrQuery query)
 {
     static const ShaderKind kinds[] = {
         [IR_FROM_SURFACE] = SHADER_SURFACE,
@@ -126,12 +126,16 @@ static const Answer *answer_links(Arena *arena, const Linkage *linkage, const Sh
         [IR_FROM_ATMOSPHERE] = SHADER_VOLUME,
         [IR_FROM_LIGHT] = SHADER_LIGHT, /* outside a light loop, where there is none */
     };
+    return shader_answer(linkage->shaders[kinds[query.source]].shader, name, query);
+}
+
+static const Answer *answer_links(Arena *arena, const Linkage *linkage, const Shader *shader)
+{
     Answer *answers = ARENA_NEW(arena, Answer, shader->link_count);
     for (int k = 0; k < shader->link_count; k++) {
         const CodeLink *link = &shader->links[k];
-        answers[k] = link->parameter != CODE_NONE
-                         ? (Answer){shader_kind(shader), link->parameter}
-                         : answer_message(shader, link, linkage->shaders[kinds[link->query.source]].shader);
+        answers[k] = link->parameter != CODE_NONE ? (Answer){shader_kind(shader), link->parameter}
+                                                  : linkage_answer(linkage, shader->strings[link->name], link->query);
     }
     return answers;
 }
@@ -146,7 +150,7 @@ static LinkedLight link_light(Arena *arena, const Linkage *linkage, const Shader
             continue;
         Answer *answers = ARENA_NEW(arena, Answer, asker->light_link_count);
         for (int k = 0; k < asker->light_link_count; k++)
-            answers[k] = answer_message(asker, &asker->light_links[k], shader);
+            answers[k] = shader_answer(shader, asker->strings[asker->light_links[k].name], asker->light_links[k].query);
         light.asked[kind] = answers;
     }
     int category = shader_parameter_index(shader, g_intern_static_string("__category"));

@@ -59,6 +59,8 @@ static inline Run *run_of(KernelCall *call)
     return (Run *)call;
 }
 
+void shading_begin_grid(Shading *shading, const Material *material, const ShadingGrid *grid);
+
 /* The caller may change `call`'s size and globals, and gives it exports. */
 Run run_start(Shading *shading, const Shader *shader, const ShaderInstance *instance, const Answer *answers);
 
@@ -75,6 +77,8 @@ const float *shading_operand_plane(Shading *shading, const Operand *operand);
 
 /* The present value of a parameter of one of the material's shaders, or of `light`. */
 Planes shading_answer(Shading *shading, Answer answer, const ShaderInstance *light, const LightResult *result);
+
+TexelEncoding encoding_named(Word color_space);
 
 /* NULL if the name is empty, or with `error` if it cannot be opened. A failure that was asked for is told only once. */
 Texture *shading_find_texture(Shading *shading, Word name, TexelEncoding encoding, GError **error);

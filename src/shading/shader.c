@@ -70,6 +70,7 @@ Shader *shader_new(ShaderLibrary *library, const ShaderSource *source, GBytes *d
 
 void shader_free(Shader *shader)
 {
+    g_datalist_clear(&shader->attachments);
     if (shader->ir)
         ir_shader_free(shader->ir);
     arena_free(shader->arena);

@@ -33,6 +33,7 @@ struct Shader {
     int *string_words;
 
     const CompiledShader *compiled; /* after shader_library_wait; NULL if that failed */
+    GData *attachments;             /* what other back ends have made of it */
 };
 
 /* `files` holds interned paths. */

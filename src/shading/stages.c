@@ -54,7 +54,7 @@ void shading_free(Shading *shading)
     arena_free(shading->lasting);
 }
 
-static void begin_grid(Shading *shading, const Material *material, const ShadingGrid *grid)
+void shading_begin_grid(Shading *shading, const Material *material, const ShadingGrid *grid)
 {
     arena_reset(shading->arena);
     shading->material = material;
@@ -98,20 +98,23 @@ static void turn_geometric_normals(Shading *shading)
     shading->slopes->turn_normals(grid, along_u, along_v);
 }
 
+bool linkage_turns_normals(const Linkage *linkage)
+{
+    uint32_t writes = linkage->shaders[SHADER_DISPLACEMENT].shader->header->writes[KERNEL_WHOLE];
+    return writes & 1U << IR_GLOBAL_P && !(writes & 1U << IR_GLOBAL_NG) &&
+           linkage->traits.surface_uses & GRID_BIT(GRID_NG);
+}
+
 static void displace(Shading *shading, float *carried)
 {
-    const Linkage *linkage = shading->material->linkage;
-    if (!run_stage(shading, SHADER_DISPLACEMENT, KERNEL_WHOLE, carried))
-        return;
-    uint32_t writes = linkage->shaders[SHADER_DISPLACEMENT].shader->header->writes[KERNEL_WHOLE];
-    if (writes & 1U << IR_GLOBAL_P && !(writes & 1U << IR_GLOBAL_NG) &&
-        linkage->traits.surface_uses & GRID_BIT(GRID_NG))
+    if (run_stage(shading, SHADER_DISPLACEMENT, KERNEL_WHOLE, carried) &&
+        linkage_turns_normals(shading->material->linkage))
         turn_geometric_normals(shading);
 }
 
 void shading_displace(Shading *shading, const Material *material, ShadingGrid *grid)
 {
-    begin_grid(shading, material, grid);
+    shading_begin_grid(shading, material, grid);
     displace(shading, grid->carried);
 }
 
@@ -120,7 +123,7 @@ void shading_position(Shading *shading, const Material *material, ShadingGrid *g
     const MaterialTraits *traits = &material->linkage->traits;
     if (!traits->moves_points)
         return;
-    begin_grid(shading, material, grid);
+    shading_begin_grid(shading, material, grid);
     if (traits->surface_moves)
         displace(shading, NULL);
     run_stage(shading, traits->surface_moves ? SHADER_SURFACE : SHADER_DISPLACEMENT, KERNEL_POSITION, NULL);
@@ -138,7 +141,7 @@ static void shade_plainly(const ShadingGrid *grid, bool failed)
     }
 }
 
-static GridVariable variable_named(const char *name)
+GridVariable grid_variable_named(const char *name)
 {
     for (IrGlobal global = 0; global < IR_GLOBAL_ALPHA; global++)
         if (strcmp(ir_global_name(global), name) == 0)
@@ -148,22 +151,31 @@ static GridVariable variable_named(const char *name)
 
 GridVariableSet shading_output_uses(const char *name)
 {
-    GridVariable variable = variable_named(name);
+    GridVariable variable = grid_variable_named(name);
     return variable == GRID_VARIABLE_COUNT ? 0 : GRID_BIT(variable);
+}
+
+Answer linkage_output(const Linkage *linkage, const char *name)
+{
+    static const ShaderKind latest_first[] = {SHADER_VOLUME, SHADER_SURFACE, SHADER_DISPLACEMENT};
+    for (size_t k = 0; k < G_N_ELEMENTS(latest_first); k++) {
+        const Shader *shader = linkage->shaders[latest_first[k]].shader;
+        int index = shader ? shader_parameter_index(shader, name) : CODE_NONE;
+        if (index != CODE_NONE && shader->parameters[index].type != VALUE_STRING)
+            return (Answer){latest_first[k], index};
+    }
+    return (Answer){.parameter = CODE_NONE};
 }
 
 static Planes find_output(Shading *shading, const char *name, int *width)
 {
-    static const ShaderKind latest_first[] = {SHADER_VOLUME, SHADER_SURFACE, SHADER_DISPLACEMENT};
-    for (size_t k = 0; k < G_N_ELEMENTS(latest_first); k++) {
-        const Shader *shader = shading->material->linkage->shaders[latest_first[k]].shader;
-        int index = shader ? shader_parameter_index(shader, name) : CODE_NONE;
-        if (index != CODE_NONE && shader->parameters[index].type != VALUE_STRING) {
-            *width = parameter_width(&shader->parameters[index]);
-            return shading_answer(shading, (Answer){latest_first[k], index}, NULL, NULL);
-        }
+    const Linkage *linkage = shading->material->linkage;
+    Answer answer = linkage_output(linkage, name);
+    if (answer.parameter != CODE_NONE) {
+        *width = parameter_width(&linkage->shaders[answer.kind].shader->parameters[answer.parameter]);
+        return shading_answer(shading, answer, NULL, NULL);
     }
-    GridVariable variable = variable_named(name);
+    GridVariable variable = grid_variable_named(name);
     *width = grid_variable_width(variable);
     if (variable == GRID_VARIABLE_COUNT)
         return zero_planes;
@@ -187,7 +199,7 @@ static void write_output(Shading *shading, const ShadingOutput *output)
 void shading_surface(Shading *shading, const Material *material, ShadingGrid *grid, const ShadingOutput *outputs,
                      int output_count)
 {
-    begin_grid(shading, material, grid);
+    shading_begin_grid(shading, material, grid);
     shading->exports[SHADER_DISPLACEMENT] = grid->carried;
     if (!run_stage(shading, SHADER_SURFACE, KERNEL_WHOLE, NULL))
         shade_plainly(grid, material->instances[SHADER_SURFACE] != NULL);
@@ -198,6 +210,6 @@ void shading_surface(Shading *shading, const Material *material, ShadingGrid *gr
 
 void shading_imager(Shading *shading, const Material *imager, ShadingGrid *grid)
 {
-    begin_grid(shading, imager, grid);
+    shading_begin_grid(shading, imager, grid);
     run_stage(shading, SHADER_IMAGER, KERNEL_WHOLE, NULL);
 }

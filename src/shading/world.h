@@ -78,3 +78,17 @@ void shading_world_add_time(const ShadingWorld *world, const ShaderTime *time);
 
 /* GRID_VARIABLE_COUNT if grids have no such variable. */
 GridVariable grid_variable_of(IrGlobal global);
+GridVariable grid_variable_named(const char *name);
+
+/* The parameter that a message finds. `asked` may be NULL. */
+Answer shader_answer(const Shader *asked, const char *name, IrQuery query);
+Answer linkage_answer(const Linkage *linkage, const char *name, IrQuery query);
+
+/* The parameter that an image channel of this name shows. */
+Answer linkage_output(const Linkage *linkage, const char *name);
+
+/* Ng must be made to follow the points after the displacement shader. */
+bool linkage_turns_normals(const Linkage *linkage);
+
+/* Whether a light loop over this category, which may be "", takes the light. */
+bool light_is_wanted(const LinkedLight *light, const char *category);

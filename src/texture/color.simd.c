@@ -2,20 +2,13 @@
 #include "base/simd_math.h"
 #include "texture/filter.simd.h"
 
-/* Reflections have wilder footprints than surfaces, and less meaning in their exact shape. */
-enum { TEXTURE_ANISOTROPY = 16, ENVIRONMENT_ANISOTROPY = 4 };
-
-/* Longitudes crowd without limit at a pole. Following them further than this would blur the latitudes too. */
-enum { POLAR_STRETCH = 8 };
-
 #define PI ((float)M_PI)
 
 /* A grey file answers for red, green and blue, and its alpha then comes fourth, as in a colour file. */
 static int stored_channel(const ImageSpec *spec, const LookupOptions *options, int result)
 {
     int64_t channel = (int64_t)options->first_channel + result;
-    bool is_grey = spec->channels - spec->has_alpha == 1;
-    if (is_grey && channel >= 0 && channel <= 3 && (options->channel_count >= 3 || channel == 3))
+    if (map_is_grey(spec) && channel >= 0 && channel <= 3 && (options->channel_count >= 3 || channel == 3))
         channel /= 3;
     return channel >= 0 && channel < spec->channels ? (int)channel : -1;
 }
@@ -24,8 +17,7 @@ static WrapMode wrap_mode(const ImageSpec *spec, MapKind kind, const LookupOptio
 {
     if (kind != MAP_PLAIN)
         return kind == MAP_LATLONG && axis == 0 ? WRAP_PERIODIC : WRAP_CLAMP;
-    WrapMode stated = options->wrap[axis] != WRAP_UNSTATED ? options->wrap[axis] : spec->map.wrap[axis];
-    return stated != WRAP_UNSTATED ? stated : WRAP_PERIODIC;
+    return options->wrap[axis] != WRAP_UNSTATED ? options->wrap[axis] : map_wrap(spec, axis);
 }
 
 /* `sources` says which of the reading's sums each result is, or -1 for the fill. */

@@ -12,9 +12,6 @@ enum { MOST_RESULTS = 4 };
 /* Each step is a long chain of dependent instructions. Taking it for several vectors in turn lets them overlap. */
 enum { BATCH_VECTORS = 8 };
 
-/* In texels of the level probed. */
-#define PROBE_SPACING 1.5f
-
 /* What one call reads, the same for all its points. */
 typedef struct Reading {
     Texels *texels;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/isa.h"
+#include "texture/method.h"
 #include "texture/texels.h"
 
 typedef void ColorLookup(Texels *texels, const LookupPoints *points, const LookupOptions *options, float *result,

@@ -5,34 +5,6 @@
  */
 #include "texture/fetch.simd.h"
 
-enum { DEFAULT_SAMPLES = 16, MOST_SAMPLES = 1024 };
-
-#define STEEPEST_SLOPE 6.f /* of a surface as the light sees it, that is kept from shading itself */
-#define DEFAULT_BIAS 2.f   /* in texel widths */
-
-/* From the look-up's space to (x * w, y * w, depth, w), with x and y in texels. */
-typedef struct Projection {
-    Matrix matrix;
-    float texel_per_w; /* a texel's width in world units, divided by w */
-} Projection;
-
-static Projection projection_of(const ImageSpec *spec, const Matrix *points_to_world)
-{
-    float half_width = (float)(spec->whole_width ? spec->whole_width : spec->width) / 2;
-    float half_height = (float)(spec->whole_height ? spec->whole_height : spec->height) / 2;
-    Matrix from_world;
-    for (int row = 0; row < 4; row++) {
-        const float *screen = spec->map.world_to_screen.m[row];
-        from_world.m[row][0] = (screen[3] + screen[0]) * half_width - screen[3] * (float)spec->x_origin;
-        from_world.m[row][1] = (screen[3] - screen[1]) * half_height - screen[3] * (float)spec->y_origin;
-        from_world.m[row][2] = spec->map.world_to_camera.m[row][2];
-        from_world.m[row][3] = screen[3];
-    }
-    const float(*screen)[4] = spec->map.world_to_screen.m;
-    float zoom = vec3_length((Vec3){screen[0][0], screen[1][0], screen[2][0]});
-    return (Projection){matrix_multiply(points_to_world, &from_world), 1 / (zoom * half_width)};
-}
-
 SIMD_INLINE vfloat w_of_vector(const Projection *projection, vvec3 v)
 {
     const float(*m)[4] = projection->matrix.m;
@@ -125,9 +97,9 @@ void SIMD_NAME(lookup_shadow)(Texels *texels, const LookupPoints *points, const 
                               const LookupOptions *options, float *result)
 {
     const ImageSpec *spec = &texels->spec;
-    Projection projection = projection_of(spec, points_to_world);
+    Projection projection = shadow_projection(spec, points_to_world);
     float width = (float)spec->width, height = (float)spec->height;
-    float most_cells = ceilf(sqrtf((float)CLAMP(options->samples, DEFAULT_SAMPLES, MOST_SAMPLES))) + 1;
+    float most_cells = ceilf(sqrtf((float)CLAMP(options->samples, SHADOW_DEFAULT_SAMPLES, SHADOW_MOST_SAMPLES))) + 1;
     for (int first = 0, count = points->count; first < count; first += LANES) {
         vvec3 point = load_planes(points->at, first, count), place = v3_transform_point(projection.matrix.m, point);
         vfloat w = w_of_vector(&projection, point) + projection.matrix.m[3][3], per_w = 1 / w, zero = v_splat(0);
@@ -139,14 +111,15 @@ void SIMD_NAME(lookup_shadow)(Texels *texels, const LookupPoints *points, const 
         vvec3 down = project_step(&projection, load_planes(points->down, first, count), place, per_w);
 
         vvec3 normal = v3_cross(across, down);
-        vfloat texel = v_abs(w) * projection.texel_per_w, limit = texel * STEEPEST_SLOPE, per_area = -1 / normal.z;
+        vfloat texel = v_abs(w) * projection.texel_per_w, limit = texel * SHADOW_STEEPEST_SLOPE,
+               per_area = -1 / normal.z;
         vfloat x_blur = load_blur(points, options, 0, first) * width;
         vfloat y_blur = load_blur(points, options, 1, first) * height;
         Range x = range_of(place.x, box_width(across.x, down.x, options->width[0], x_blur),
                            limit_slope(normal.x * per_area, limit), width, most_cells);
         Range y = range_of(place.y, box_width(across.y, down.y, options->width[1], y_blur),
                            limit_slope(normal.y * per_area, limit), height, most_cells);
-        vfloat bias = options->bias >= 0 ? v_splat(options->bias) : texel * DEFAULT_BIAS;
+        vfloat bias = options->bias >= 0 ? v_splat(options->bias) : texel * SHADOW_DEFAULT_BIAS;
         vfloat inside = v_select(is_ahead, within_map(place.x, width) * within_map(place.y, height), zero);
         v_store(result + first,
                 v_any(v_less(zero, inside)) ? inside * shadowed_share(texels, &x, &y, place.z - bias) : zero);

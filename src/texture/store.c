@@ -232,6 +232,18 @@ Image *texture_read_level(Texture *texture, int level)
     return texels_read_level(&texture->texels, level);
 }
 
+bool texture_is_damaged(Texture *texture)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&texture->texels.cache->lock);
+    return texture->texels.damage != NULL;
+}
+
+char *texture_identity(const Texture *texture)
+{
+    g_autofree char *stamp = g_base64_encode((const guchar *)&texture->stamp, sizeof texture->stamp);
+    return g_strconcat(stamp, texture->key, NULL);
+}
+
 void texture_lookup(Texture *texture, const LookupPoints *points, const LookupOptions *options, float *result,
                     int stride)
 {

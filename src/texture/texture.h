@@ -46,6 +46,8 @@ void texture_value_range(Texture *texture, float *low, float *high);
 /* For renderers that keep their own copy. Level n has max(1, size >> n) texels each way, in each cube face. */
 int texture_level_count(const Texture *texture);
 Image *texture_read_level(Texture *texture, int level);
+bool texture_is_damaged(Texture *texture);      /* as far as it has been read */
+char *texture_identity(const Texture *texture); /* changes whenever the texels may have; free it with g_free */
 
 /*
  * The points of one look-up. Each pointer is a plane, readable and for results writable up to padded_count(count).

@@ -20,8 +20,10 @@ static const Node *maker(const Node *value)
 }
 
 /* A uniform call that may fail cannot move out of its branch, so the branch moves out of the segment. */
-static bool stands_between_segments(const Node *node, G_GNUC_UNUSED const void *data)
+static bool stands_between_segments(const Node *node, const void *kernel)
 {
+    if (node_is_lookup(node))
+        return !((const Kernel *)kernel)->looks_up_in_segments;
     return node_is_cut(node) || (node->op == IR_SPACE && !node->varying && !node_is_pure(node));
 }
 
@@ -120,10 +122,10 @@ static bool needs_no_segment(const Cutter *cutter, const Node *node)
 
 static void place(Cutter *cutter, Node *node)
 {
-    if (stands_between_segments(node, NULL))
+    if (stands_between_segments(node, cutter->kernel))
         place_cut(cutter, node);
     else if (node_breaks_out(node) ||
-             (node_contains(node, stands_between_segments, NULL) && !needs_no_segment(cutter, node)))
+             (node_contains(node, stands_between_segments, cutter->kernel) && !needs_no_segment(cutter, node)))
         place_grid_control(cutter, node);
     else
         place_work(cutter, node);

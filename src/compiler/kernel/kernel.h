@@ -106,8 +106,9 @@ typedef struct Kernel {
     Arena *arena;
     const IrShader *shader;
     Region body;
-    GPtrArray *nodes, *slots; /* by id */
-    Node **results;           /* a function's, ending with NULL */
+    GPtrArray *nodes, *slots;  /* by id */
+    Node **results;            /* a function's, ending with NULL */
+    bool looks_up_in_segments; /* for kernel_cut: look-ups take one point at a time, and so are no cuts */
 } Kernel;
 
 /* `varying` has a flag for each parameter, or is NULL to take them as declared. */
@@ -120,6 +121,7 @@ uint32_t kernel_reads(const Kernel *kernel);
 uint32_t kernel_writes(const Kernel *kernel);
 
 bool kernel_runs_lights(const Kernel *kernel);
+int64_t kernel_array_elements(const Kernel *kernel);
 
 /* Its outputs depend on derivatives, du or dv. */
 bool kernel_uses_slopes(const Kernel *kernel);

@@ -127,3 +127,13 @@ bool kernel_keeps_opaque(const Kernel *kernel)
     }
     return true;
 }
+
+int64_t kernel_array_elements(const Kernel *kernel)
+{
+    int64_t elements = 0;
+    for (guint id = 0; id < kernel->slots->len; id++) {
+        const Slot *slot = kernel->slots->pdata[id];
+        elements += slot->live ? slot->length : 0;
+    }
+    return elements;
+}

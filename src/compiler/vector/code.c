@@ -24,11 +24,7 @@ static int count_calls(Kernel *const *kernels, const IrFunction *function)
 
 static bool arrays_fit(const Kernel *kernel, Diagnostics *diagnostics)
 {
-    int64_t elements = 0;
-    for (guint id = 0; id < kernel->slots->len; id++) {
-        const Slot *slot = kernel->slots->pdata[id];
-        elements += slot->live ? slot->length : 0;
-    }
+    int64_t elements = kernel_array_elements(kernel);
     if (elements > MOST_ARRAY_ELEMENTS)
         report_error(diagnostics, kernel->shader->where,
                      "the arrays of '%s' hold %" G_GINT64_FORMAT " numbers in all, and the limit is %d",

@@ -1,0 +1,174 @@
+/* The programs that a batch goes through, in order. */
+#include "gl/drawing.h"
+
+/* All that OpenGL promises. */
+enum { MOST_GROUPS = 65535 };
+
+/* A thread should test about this many samples at most. */
+enum { TESTS_A_THREAD = 256, MOST_SHARES = 64 };
+
+typedef struct Job {
+    int grid, first, share, shares;
+} Job;
+
+/* A run of jobs for one program. */
+typedef struct Launch {
+    Program *program;
+    int first, count;
+    ReyesStage stage;
+} Launch;
+
+static bool use(Drawing *drawing, Program *program)
+{
+    const char *complaint = drawing->refusal ? NULL : program_use(drawing->renderer->programs, program);
+    if (complaint)
+        drawing->refusal = complaint;
+    return !drawing->refusal;
+}
+
+static void launch(Drawing *drawing, const Launch *launch, int argument)
+{
+    const Gl *gl = &drawing->device->gl;
+    if (!launch->count || !use(drawing, launch->program))
+        return;
+    device_mark(drawing->device, launch->stage);
+    for (int done = 0; done < launch->count; done += MOST_GROUPS) {
+        gl->Uniform4i(0, launch->first + done, argument, 0, 0);
+        gl->DispatchCompute((GLuint)MIN(launch->count - done, MOST_GROUPS), 1, 1);
+    }
+    device_order(drawing->device);
+}
+
+static Program *program_for(const Drawing *drawing, Pass pass, PassVariant variant)
+{
+    variant.extra_vectors = pass == PASS_DICE ? 0 : extra_vectors(&drawing->view);
+    return programs_pass(drawing->renderer->programs, pass, variant);
+}
+
+void dispatch_over(Drawing *drawing, Pass pass, const int first[2], const int size[2])
+{
+    Program *program = program_for(drawing, pass, (PassVariant){.blurred = pass == PASS_GATHER && drawing->blurred});
+    if (size[0] <= 0 || size[1] <= 0 || !use(drawing, program))
+        return;
+    drawing->device->gl.Uniform4i(0, 0, first[0], first[1], size[0]);
+    drawing->device->gl.DispatchCompute((GLuint)(1 + (size[0] - 1) / program_group_size(program)), (GLuint)size[1], 1);
+    device_order(drawing->device);
+}
+
+static int compare(int a, int b)
+{
+    return (a > b) - (a < b);
+}
+
+/* A key's name breaks ties in depth, so grids are numbered in an order that depends on the scene alone. */
+static int in_scene_order(const void *first, const void *second)
+{
+    const Entry *a = first, *b = second;
+    if (a->head.rank != b->head.rank)
+        return compare(a->head.rank, b->head.rank);
+    const Patch *p = &a->node->plans->patch, *q = &b->node->plans->patch;
+    if (p->face != q->face)
+        return compare(p->face, q->face);
+    return p->min[1] != q->min[1] ? compare(p->min[1], q->min[1]) : compare(p->min[0], q->min[0]);
+}
+
+static int by_program(const void *first, const void *second)
+{
+    const Stage *a = first, *b = second;
+    return a->phase != b->phase
+               ? compare((int)a->phase, (int)b->phase)
+               : ((uintptr_t)a->program > (uintptr_t)b->program) - ((uintptr_t)a->program < (uintptr_t)b->program);
+}
+
+static void send_heads(Drawing *drawing, Batch *batch)
+{
+    g_array_sort(batch->entries, in_scene_order);
+    g_autofree Head *heads = g_new(Head, batch->entries->len);
+    g_autofree int *places = g_new(int, batch->entries->len);
+    for (guint k = 0; k < batch->entries->len; k++) {
+        const Entry *entry = &g_array_index(batch->entries, Entry, k);
+        heads[k] = entry->head;
+        places[entry->number] = (int)k;
+    }
+    for (guint k = 0; k < batch->stages->len; k++) {
+        Stage *stage = &g_array_index(batch->stages, Stage, k);
+        stage->grid = places[stage->grid];
+    }
+    device_replace(drawing->device, HEADS, sizeof(Head) * batch->entries->len, heads);
+}
+
+static void plan_shading(Batch *batch, GArray *jobs, GArray *launches)
+{
+    g_array_sort(batch->stages, by_program);
+    const Stage *stages = (const Stage *)batch->stages->data;
+    for (guint k = 0; k < batch->stages->len; k++) {
+        ReyesStage stage = stages[k].phase < PHASE_SURFACE ? STAGE_DISPLACE : STAGE_SHADE;
+        if (k == 0 || by_program(&stages[k - 1], &stages[k]))
+            g_array_append_val(launches, ((Launch){stages[k].program, (int)jobs->len, 0, stage}));
+        g_array_index(launches, Launch, launches->len - 1).count++;
+        g_array_append_val(jobs, ((Job){.grid = stages[k].grid, .first = stages[k].address}));
+    }
+}
+
+static bool is_general(const Head *head)
+{
+    return head->flags & (IS_TRIMMED | MAY_BE_CLEAR | IS_LAYERED) || head->presence_low > 0 || head->presence_high < 1;
+}
+
+static int shares_for(const Drawing *drawing, const Surface *surface)
+{
+    int samples = drawing->view.samples[0] * drawing->view.samples[1];
+    float side = surface->side + (surface->blurred ? 5.f : 1.f);
+    int shares = (int)float_clamp(side * side * (float)samples / TESTS_A_THREAD, 1, MOST_SHARES);
+    return surface->blurred ? MIN(shares, samples) : shares;
+}
+
+static Launch plan_sampling(const Drawing *drawing, const Batch *batch, PassVariant variant, GArray *jobs)
+{
+    Launch planned = {.first = (int)jobs->len, .stage = STAGE_SAMPLE};
+    for (guint k = 0; k < batch->entries->len; k++) {
+        const Entry *entry = &g_array_index(batch->entries, Entry, k);
+        const Surface *surface = entry->node->surface;
+        if (surface->blurred != variant.blurred || is_general(&entry->head) != variant.general)
+            continue;
+        planned.program = planned.program ? planned.program : program_for(drawing, PASS_SAMPLE, variant);
+        int shares = shares_for(drawing, surface), step = program_group_size(planned.program);
+        for (int first = 0; first < entry->head.count; first += step)
+            for (int share = 0; share < shares; share++)
+                g_array_append_val(jobs, ((Job){(int)k, first, share, shares}));
+    }
+    planned.count = (int)jobs->len - planned.first;
+    return planned;
+}
+
+static void gather(Drawing *drawing, const Batch *batch)
+{
+    ScreenBound bound = bound_empty();
+    for (guint k = 0; k < batch->entries->len; k++)
+        bound = bound_union(bound, g_array_index(batch->entries, Entry, k).node->bound);
+    bound = bound_intersection(bound, drawing->strata);
+    dispatch_over(drawing, PASS_GATHER, bound.min,
+                  (int[]){bound.max[0] + 1 - bound.min[0], bound.max[1] + 1 - bound.min[1]});
+}
+
+void dispatch_batch(Drawing *drawing, Batch *batch)
+{
+    send_heads(drawing, batch);
+    int grids = (int)batch->entries->len;
+    g_autoptr(GArray) jobs = g_array_new(false, false, sizeof(Job));
+    g_autoptr(GArray) launches = g_array_new(false, false, sizeof(Launch));
+    g_array_append_val(launches, ((Launch){program_for(drawing, PASS_DICE, (PassVariant){0}), 0, grids, STAGE_DICE}));
+    plan_shading(batch, jobs, launches);
+    g_array_append_val(launches, ((Launch){program_for(drawing, PASS_PLACE, (PassVariant){0}), 0, grids, STAGE_DICE}));
+    Launch samplings[4];
+    for (int k = 0; k < 4; k++)
+        samplings[k] = plan_sampling(drawing, batch, (PassVariant){.blurred = k & 1, .general = k >> 1}, jobs);
+    device_replace(drawing->device, JOBS, sizeof(Job) * jobs->len, jobs->data);
+
+    for (guint k = 0; k < launches->len; k++)
+        launch(drawing, &g_array_index(launches, Launch, k), 0);
+    for (int pass = 0; pass < (drawing->device->has_wide_atomics ? 1 : 2); pass++)
+        for (int k = 0; k < 4; k++)
+            launch(drawing, &samplings[k], pass);
+    gather(drawing, batch);
+}

@@ -1,0 +1,95 @@
+/*
+ * One frame on its way through the device. The picture is drawn in tiles that fit the budget for samples. A tile's
+ * grids go in batches, from front to back: the CPU packs one while the device draws the one before.
+ */
+#pragma once
+
+#include "gl/gl.h"
+#include "gl/packer.h"
+#include "gl/team.h"
+
+typedef struct Entry {
+    Head head;
+    Node *node;
+    int number; /* in the order of arrival */
+} Entry;
+
+typedef struct Batch {
+    Buffer packets, feedback; /* on the host */
+    GArray *entries, *stages;
+    size_t words, plane_words, vertex_count;
+    GLsync fence; /* while the device has it */
+} Batch;
+
+struct GlRenderer {
+    GMutex lock;
+    Device *device;
+    Programs *programs;
+    Maps *maps;
+    Team *team;
+    Batch batches[2];
+    Buffer pixels;        /* on the host */
+    double fragment_rate; /* for each sample, as last seen */
+};
+
+typedef struct Held {
+    Node *node;
+    GridShape shape;
+} Held;
+
+typedef struct Drawing {
+    GlRenderer *renderer;
+    Device *device;
+    const ReyesOptions *options;
+    GlQuality quality;
+    Diagnostics *diagnostics;
+
+    View view;
+    bool blurred;
+    Buckets *buckets;
+    Tree *tree;
+    Catalogue *catalogue;
+    Packer *packers;
+    int threads;
+    Picture picture;
+
+    /* The tile at hand. */
+    ScreenBound strata;
+    GArray *held;            /* grids that may have to be diced again */
+    int64_t fragments_asked; /* which may be more than there is room for */
+
+    const char *_Atomic refusal; /* why the CPU must take over, or NULL */
+    ReyesStats stats;            /* its mean area is still a sum */
+    int64_t micropolygons_measured;
+} Drawing;
+
+static inline bool drawing_should_stop(const Drawing *drawing)
+{
+    const ReyesOptions *options = drawing->options;
+    return drawing->refusal || (options->cancel && *options->cancel) ||
+           (!options->keep_going && diagnostics_error_count(drawing->diagnostics));
+}
+
+static inline bool tile_has_overflowed(const Drawing *drawing)
+{
+    return drawing->fragments_asked > drawing->picture.fragment_capacity;
+}
+
+/* tables.c: sends the sample pattern and the filter, and fills the frame's part of `picture`. */
+void drawing_describe(Drawing *drawing);
+
+/* tile.c: draws and delivers `rects`, last first, and leaves there those that it did not get to. */
+void draw_tiles(Drawing *drawing, GArray *rects);
+
+/* split.c: the grid nodes under `roots` that may show in the tile, nearest first. */
+GPtrArray *find_grids(Drawing *drawing, const GPtrArray *roots);
+
+/* batch.c: returns when the device has sampled them all. */
+void draw_grids(Drawing *drawing, const GPtrArray *grids);
+
+/* Waits for the device, and takes note of the FEEDBACK that it has copied to the host. */
+void drawing_wait(Drawing *drawing, GLsync fence, const int *feedback);
+
+/* dispatch.c */
+void dispatch_batch(Drawing *drawing, Batch *batch);
+void dispatch_over(Drawing *drawing, Pass pass, const int first[2], const int size[2]);

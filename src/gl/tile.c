@@ -1,0 +1,236 @@
+/* One tile, from empty samples to delivered pixels. A tile that needs too much memory is cut up. */
+#include "gl/drawing.h"
+#include "reyes/branch.h"
+#include "reyes/imager.h"
+
+enum { MOST_STRATA = 65535 }; /* each way: a row of them is a row of work groups */
+
+/* More than a tile is thought to need, so that few tiles overflow. */
+#define FRAGMENT_MARGIN 1.3
+
+static int rect_size(PixelRect rect, int axis)
+{
+    return axis ? rect.y_end - rect.y_min : rect.x_end - rect.x_min;
+}
+
+static size_t value_size(const Drawing *drawing)
+{
+    return sizeof(float[4]) * (size_t)(1 + extra_vectors(&drawing->view));
+}
+
+static size_t fragment_size(const Drawing *drawing)
+{
+    return value_size(drawing) + sizeof(float[4]);
+}
+
+static size_t most_fragments(const Drawing *drawing)
+{
+    return drawing->device->budget.fragments / (fragment_size(drawing) + sizeof(int));
+}
+
+static size_t sample_count(const Picture *picture)
+{
+    return (size_t)picture->strata[0] * (size_t)picture->strata[1];
+}
+
+static int strip_count(const Picture *picture)
+{
+    return 1 + (picture->pixels[1] - 1) / STRIP_ROWS;
+}
+
+static size_t pixels_size(const Picture *picture)
+{
+    return sizeof(float) * (size_t)strip_count(picture) * (size_t)picture->plane_count * (size_t)picture->plane_size;
+}
+
+static void aim_at(Drawing *drawing, PixelRect rect)
+{
+    Picture *picture = &drawing->picture;
+    for (int axis = 0; axis < 2; axis++) {
+        picture->first_pixel[axis] = axis ? rect.y_min : rect.x_min;
+        picture->pixels[axis] = rect_size(rect, axis);
+        picture->first_stratum[axis] = picture->first_pixel[axis] * picture->samples[axis];
+        picture->strata[axis] = picture->pixels[axis] * picture->samples[axis] + 2 * picture->filter_reach[axis];
+        drawing->strata.min[axis] = picture->first_stratum[axis];
+        drawing->strata.max[axis] = picture->first_stratum[axis] + picture->strata[axis] - 1;
+    }
+    picture->row_stride = padded_count(picture->pixels[0]);
+    picture->plane_size = plane_stride(STRIP_ROWS * picture->row_stride);
+}
+
+/* Above 1 if the tile is too large. */
+static double share_of_memory(const Drawing *drawing)
+{
+    const Picture *picture = &drawing->picture;
+    const Budget *budget = &drawing->device->budget;
+    double samples = (double)sample_count(picture), pixels = (double)pixels_size(picture);
+    double values = samples * (double)value_size(drawing), others = samples * (double)sizeof(int[5]);
+    double share = fmax((values + others + pixels) / (double)budget->samples,
+                        fmax(values, pixels) / (double)budget->largest_buffer);
+    return fmax(share, (double)MAX(picture->strata[0], picture->strata[1]) / MOST_STRATA);
+}
+
+static double share_of_fragments(const Drawing *drawing)
+{
+    double wanted = drawing->renderer->fragment_rate * FRAGMENT_MARGIN * (double)sample_count(&drawing->picture);
+    return wanted / (double)most_fragments(drawing);
+}
+
+/* Into rows if the parts stay wide enough, since files are written from the top down. False if it is one pixel. */
+static bool cut_up(PixelRect rect, double share, GArray *rects)
+{
+    int axis = rect_size(rect, 0) <= 4 * rect_size(rect, 1) && rect_size(rect, 1) > 1, size = rect_size(rect, axis);
+    int parts = MIN((int)fmin(ceil(share), 4), size);
+    for (int k = parts - 1; k >= 0 && parts > 1; k--) {
+        PixelRect part = rect;
+        int first = axis ? rect.y_min : rect.x_min;
+        *(axis ? &part.y_min : &part.x_min) = first + size * k / parts;
+        *(axis ? &part.y_end : &part.x_end) = first + size * (k + 1) / parts;
+        g_array_append_val(rects, part);
+    }
+    return parts > 1;
+}
+
+static bool may_have_fragments(const Drawing *drawing)
+{
+    for (int k = 0; k < drawing->view.frame->primitive_count; k++) {
+        const Surface *surface = &drawing->tree->surfaces[k];
+        if (!surface->opaque || needs_all_hits(&drawing->view, surface))
+            return true;
+    }
+    return false;
+}
+
+static void clear_samples(Drawing *drawing, bool has_fragments)
+{
+    Device *device = drawing->device;
+    Picture *picture = &drawing->picture;
+    size_t samples = sample_count(picture);
+    device_mark(device, STAGE_SAMPLE);
+    device_clear(device, KEYS, sizeof(int[2]) * samples, -1, -1);
+    device_clear(device, DEPTHS, sizeof(int[2]) * samples, ((Word){picture->far}).i, 0);
+    device_clear(device, VALUES, value_size(drawing) * samples, 0, 0);
+    device_clear(device, FEEDBACK, sizeof(int) * FEEDBACK_SHAPES, 0, 0);
+    picture->fragment_capacity = 0;
+    if (has_fragments) {
+        double share = fmax(share_of_fragments(drawing), (double)samples / (double)most_fragments(drawing));
+        size_t capacity = (size_t)(fmin(device->is_software ? 2 * share : 1, 1) * (double)most_fragments(drawing));
+        picture->fragment_capacity = (int)capacity;
+        device_reserve(device, FRAGMENTS, fragment_size(drawing) * capacity, 0);
+        device_reserve(device, LINKS, sizeof(int) * (samples + capacity), 0);
+        device_clear(device, LINKS, sizeof(int) * samples, 0, 0);
+    }
+    device_mark(device, STAGE_COUNT);
+    device_set_picture(device, picture);
+    drawing->fragments_asked = 0;
+}
+
+static void refine_held(int index, int member, void *data)
+{
+    Drawing *drawing = data;
+    const Held *held = &g_array_index(drawing->held, Held, index);
+    node_refine(drawing->tree, &drawing->packers[member].worker, held->node, held->shape);
+}
+
+static void sample_tile(Drawing *drawing)
+{
+    g_autoptr(GPtrArray) roots = g_ptr_array_new();
+    g_ptr_array_add(roots, &drawing->tree->root);
+    while (roots->len && !drawing_should_stop(drawing) && !tile_has_overflowed(drawing)) {
+        g_autoptr(GPtrArray) grids = find_grids(drawing, roots);
+        draw_grids(drawing, grids);
+        team_for(drawing->renderer->team, (int)drawing->held->len, drawing->threads, refine_held, drawing);
+        g_ptr_array_set_size(roots, 0);
+        for (guint k = 0; k < drawing->held->len; k++)
+            g_ptr_array_add(roots, g_array_index(drawing->held, Held, k).node);
+        g_array_set_size(drawing->held, 0);
+    }
+}
+
+static void filter_tile(Drawing *drawing)
+{
+    Device *device = drawing->device;
+    const Picture *picture = &drawing->picture;
+    Buffer *pixels = &drawing->renderer->pixels, *feedback = &drawing->renderer->batches[0].feedback;
+    if (!device_reserve_mapped(device, pixels, pixels_size(picture) + VECTOR_ALIGNMENT) ||
+        !device_reserve_mapped(device, feedback, sizeof(int) * FEEDBACK_SHAPES)) {
+        drawing->refusal = "the driver is out of memory";
+        return;
+    }
+    device_reserve(device, PIXELS, pixels_size(picture), 0);
+    device_mark(device, STAGE_FILTER);
+    if (drawing->fragments_asked)
+        dispatch_over(drawing, PASS_RESOLVE, picture->first_stratum, picture->strata);
+    dispatch_over(drawing, PASS_FILTER, picture->first_pixel, picture->pixels);
+    device_mark(device, STAGE_OUTPUT);
+    device_copy(device, pixels, &device->buffers[PIXELS], pixels_size(picture));
+    device_copy(device, feedback, &device->buffers[FEEDBACK], sizeof(int) * FEEDBACK_SHAPES);
+    device_mark(device, STAGE_COUNT);
+    drawing_wait(drawing, device_fence(device), feedback->mapped);
+    if (!drawing->refusal)
+        catalogue_report_warnings(drawing->catalogue, (const int *)feedback->mapped + FEEDBACK_WARNINGS,
+                                  drawing->packers[0].worker.shading);
+}
+
+/* A strip has colour and alpha, then the extra channels, then depth. */
+static void deliver_strip(int strip, int member, void *data)
+{
+    Drawing *drawing = data;
+    const Picture *picture = &drawing->picture;
+    const Frame *frame = drawing->view.frame;
+    size_t plane_size = (size_t)picture->plane_size;
+    float *first =
+        (float *)drawing->renderer->pixels.mapped + (size_t)strip * (size_t)picture->plane_count * plane_size;
+    float *planes[CHANNEL_FIRST_EXTRA + picture->extra_count];
+    for (int k = 0; k < CHANNEL_DEPTH; k++)
+        planes[k] = frame->wants_color ? first + (size_t)k * plane_size : NULL;
+    for (int k = 0; k < picture->extra_count; k++)
+        planes[CHANNEL_FIRST_EXTRA + k] = first + (size_t)(CHANNEL_DEPTH + k) * plane_size;
+    planes[CHANNEL_DEPTH] = frame->wants_depth ? first + (size_t)(picture->plane_count - 1) * plane_size : NULL;
+
+    int left = picture->first_pixel[0], top = picture->first_pixel[1] + strip * STRIP_ROWS;
+    PixelRect rect = {left, top, left + picture->pixels[0],
+                      MIN(top + STRIP_ROWS, picture->first_pixel[1] + picture->pixels[1])};
+    if (frame->imager && frame->wants_color)
+        SIMD_PICK(run_imager)(&drawing->packers[member].worker, rect, planes, picture->row_stride, picture->plane_size);
+    drawing->options->deliver(&(PixelTile){rect, (const float *const *)planes, picture->row_stride},
+                              drawing->options->data);
+}
+
+/* False if it must be drawn again, or not at all. */
+static bool draw_tile(Drawing *drawing, bool has_fragments)
+{
+    clear_samples(drawing, has_fragments);
+    sample_tile(drawing);
+    if (drawing_should_stop(drawing))
+        return false;
+    double rate = (double)drawing->fragments_asked / (double)sample_count(&drawing->picture);
+    if (tile_has_overflowed(drawing)) {
+        drawing->renderer->fragment_rate = fmax(rate, drawing->renderer->fragment_rate) * FRAGMENT_MARGIN;
+        return false;
+    }
+    drawing->renderer->fragment_rate = rate;
+    filter_tile(drawing);
+    if (drawing_should_stop(drawing))
+        return false;
+    team_for(drawing->renderer->team, strip_count(&drawing->picture), drawing->threads, deliver_strip, drawing);
+    return true;
+}
+
+void draw_tiles(Drawing *drawing, GArray *rects)
+{
+    bool has_fragments = may_have_fragments(drawing), has_overflowed = false;
+    while (rects->len && !drawing_should_stop(drawing)) {
+        PixelRect rect = g_array_index(rects, PixelRect, rects->len - 1);
+        g_array_set_size(rects, rects->len - 1);
+        aim_at(drawing, rect);
+        double share = fmax(share_of_memory(drawing), has_fragments ? share_of_fragments(drawing) : 0);
+        if (share > 1 && cut_up(rect, share, rects))
+            continue;
+        if (share_of_memory(drawing) > 1 || (share > 1 && has_overflowed))
+            drawing->refusal = "one of its pixels does not fit in the GPU's share of memory";
+        has_overflowed = drawing->refusal || !draw_tile(drawing, has_fragments);
+        if (has_overflowed)
+            g_array_append_val(rects, rect);
+    }
+}
