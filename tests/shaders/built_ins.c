@@ -10,6 +10,7 @@ static void test_numbers(void)
         CASE("color(asin(1.0001), acos(-1.0001), sqrt(-0.0001))", M_PI / 2, M_PI, 0),
         CASE("color(atan(1, -1), atan(-1, -1), atan(0, 1))", 0.75 * M_PI, -0.75 * M_PI, 0),
         CASE("color(pow(2, 0.5), pow(-2, 3), pow(0, 0))", M_SQRT2, -8, 1),
+        CASE("pow(-2, 0.5)", 0),
         CASE("color(exp(1), log(10), log(81, 3))", M_E, M_LN10, 4),
         CASE("color(mod(7, 3), mod(-7, 3), mod(7, -3))", 1, 2, -2),
         CASE("color(mod(6, 3), mod(0.75, 0.5), mod(1, 0))", 0, 0.25, 0),

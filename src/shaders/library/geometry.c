@@ -56,7 +56,7 @@ vector cross(vector a, vector b)
 
 float length(vector v)
 {
-    return unguarded_sqrt(dot(v, v));
+    return sqrtf(dot(v, v));
 }
 
 float distance(point a, point b)
@@ -67,7 +67,7 @@ float distance(point a, point b)
 /* The zero vector stays zero. */
 vector normalize(vector v)
 {
-    return no_longer_than_one(v * (1 / unguarded_sqrt(max(dot(v, v), FLT_MIN))));
+    return no_longer_than_one(v * (1 / sqrtf(max(dot(v, v), FLT_MIN))));
 }
 
 /* From q to the segment between a and b. */

@@ -10,7 +10,7 @@ static bool is_within_cone(vector direction, vector axis, float angle)
 {
     float along = dot(direction, axis);
     return angle >= PI ||
-           (angle == PI / 2 ? along >= 0 : along >= cos(angle) * sqrt(dot(direction, direction) * dot(axis, axis)));
+           (angle == PI / 2 ? along >= 0 : along >= cos(angle) * sqrtf(dot(direction, direction) * dot(axis, axis)));
 }
 
 /* These four set L, and give whether the statement's body runs. */
@@ -65,7 +65,7 @@ color diffuse(normal n)
 /* The specification's formula gives far wider highlights than the renderers that scenes were lit with; hence the 8. */
 color specularbrdf(vector towards_light, normal n, vector towards_eye, float roughness)
 {
-    return pow(max(dot(n, normalize(towards_light + towards_eye)), 0), 8 / roughness);
+    return powf(max(dot(n, normalize(towards_light + towards_eye)), 0), 8 / roughness);
 }
 
 color specular(normal n, vector towards_eye, float roughness)
@@ -81,7 +81,7 @@ color phong(normal n, vector towards_eye, float size)
     vector mirrored = reflect(-normalize(towards_eye), normalize(n));
     color sum = 0;
     illuminance (P, n, PI / 2)
-        sum += Cl * (pow(max(dot(mirrored, normalize(L)), 0), size) * share_of_light("__nonspecular"));
+        sum += Cl * (powf(max(dot(mirrored, normalize(L)), 0), size) * share_of_light("__nonspecular"));
     return sum;
 }
 

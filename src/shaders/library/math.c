@@ -27,8 +27,8 @@ primitive("cos") componentwise float cos(float x);
 primitive("atan2") componentwise float atan(float y, float x);
 primitive("exp") componentwise float exp(float x);
 primitive("log") componentwise float log(float x);
-primitive("pow") componentwise float pow(float x, float y);
-primitive("sqrt") static float unguarded_sqrt(float x);
+primitive("pow") componentwise float powf(float x, float y);
+primitive("sqrt") componentwise float sqrtf(float x);
 
 int abs(int x)
 {
@@ -51,10 +51,15 @@ componentwise float mix(contextual float a, contextual float b, float amount)
     return a * (1 - amount) + b * amount;
 }
 
-/* Rounding often takes an argument just out of range, so sqrt, asin and acos take the nearest one within it. */
+/* RenderMan shaders count on these four to take the nearest argument that has an answer. powf and sqrtf do not. */
+componentwise float pow(float x, float y)
+{
+    return powf(y == floor(y) ? x : max(x, 0), y);
+}
+
 componentwise float sqrt(float x)
 {
-    return unguarded_sqrt(max(x, 0));
+    return sqrtf(max(x, 0));
 }
 
 componentwise float asin(float x)
@@ -154,14 +159,14 @@ OF_X(cosh, (exp(x) + exp(-x)) / 2)
 OF_X(exp2, exp(x *M_LN2))
 OF_X(log2, log(x) / M_LN2)
 OF_X(log10, log(x) / M_LN10)
-OF_X(cbrt, sign(x) * pow(abs(x), 1.0f / 3))
+OF_X(cbrt, sign(x) * powf(abs(x), 1.0f / 3))
 OF_X(fabs, abs(x))
 OF_X_AND_Y(log, log(x) / log(y))
 OF_X_AND_Y(atan2, atan(x, y))
 OF_X_AND_Y(fmin, min(x, y))
 OF_X_AND_Y(fmax, max(x, y))
 OF_X_AND_Y(fmod, x < 0 ? -mod(-x, abs(y)) : mod(x, abs(y)))
-OF_X_AND_Y(hypot, sqrt(x *x + y * y))
+OF_X_AND_Y(hypot, sqrtf(x *x + y * y))
 
 /* C's names for the float versions. */
 #define SUFFIXED_OF_X(name) OF_X(name##f, name(x))
@@ -181,7 +186,6 @@ SUFFIXED_OF_X(exp2)
 SUFFIXED_OF_X(log)
 SUFFIXED_OF_X(log2)
 SUFFIXED_OF_X(log10)
-SUFFIXED_OF_X(sqrt)
 SUFFIXED_OF_X(cbrt)
 SUFFIXED_OF_X(fabs)
 SUFFIXED_OF_X(floor)
@@ -189,7 +193,6 @@ SUFFIXED_OF_X(ceil)
 SUFFIXED_OF_X(trunc)
 SUFFIXED_OF_X(round)
 SUFFIXED_OF_X_AND_Y(atan2)
-SUFFIXED_OF_X_AND_Y(pow)
 SUFFIXED_OF_X_AND_Y(fmin)
 SUFFIXED_OF_X_AND_Y(fmax)
 SUFFIXED_OF_X_AND_Y(fmod)
