@@ -144,7 +144,8 @@ SIMD_INLINE float vec3_size(Vec3 a)
 /* For vectors of any size. The zero vector stays zero. */
 SIMD_INLINE vvec3 v3_unit(vvec3 a)
 {
-    a = v3_scale(a, 1 / v_max(v3_size(a), v_splat(1e-30f)));
+    /* Negating the exponent of the size gives a power of two near its inverse, without a division. */
+    a = v3_scale(a, (vfloat)(~(vint)(v3_size(a) + 1e-37f) & 0x7F800000));
     return v3_scale(a, 1 / v_sqrt(v_max(v3_dot(a, a), v_splat(1e-30f))));
 }
 

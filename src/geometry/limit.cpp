@@ -156,7 +156,7 @@ std::vector<float> weigh_vertices(const std::vector<Mix> &net, Far::ConstIndexAr
                                   const std::vector<Blend> &points)
 {
     Blend sum = points[0];
-    std::vector<float> weights(sum.weights.size() * net.size());
+    std::vector<float> weights(sum.weights.size() * net.size() + WEIGHT_PADDING);
     for (size_t point = 0; point < net.size(); point++) {
         sum.Clear();
         for (int i = 0; i < controls.size(); i++)

@@ -19,7 +19,7 @@ typedef struct Neighbourhood {
     const float *crease_sharpness, *corner_sharpness;
 } Neighbourhood;
 
-enum { QUAD_NET_SIZE = 16 + 4, TRIANGLE_NET_SIZE = 25 + 3 };
+enum { QUAD_NET_SIZE = 16 + 4, TRIANGLE_NET_SIZE = 25 + 3, WEIGHT_PADDING = 16 /* for vector loads */ };
 
 /* It covers the cell at `column` and `row`, of `cells` each way. A triangle covers half of that. */
 typedef struct LimitPatch {

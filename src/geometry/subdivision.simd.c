@@ -1,15 +1,8 @@
-/* Here s and t run over a limit surface. They are a face's u and v, or a quarter or a triangle of that square. */
 #include "geometry/subdivision.h"
 
 #include "geometry/bezier.h"
 #include "geometry/bilinear.h"
-
-typedef struct Face {
-    const LimitSurface *surface;
-    const int *vertices;
-    bool loop;
-    UvRect range; /* of s and t */
-} Face;
+#include "geometry/grouping.h"
 
 /* A quadrilateral's quarters keep its directions, so that u and v run on across them. */
 static UvRect parameter_range(const Shape *shape, int face)
@@ -42,17 +35,36 @@ typedef struct VertexValues {
     float4 origin; /* is taken off first, so that small patches far from zero keep their digits */
 } VertexValues;
 
+/* A vector holds several points of the net, so each weight goes to four lanes and the value to each four. */
+#if LANES == 16
+#define EACH_FOUR_TIMES 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3
+#define in_each_four _mm512_broadcast_f32x4
+#elif LANES == 8
+#define EACH_FOUR_TIMES 0, 0, 0, 0, 1, 1, 1, 1
+#define in_each_four(x) _mm256_set_m128(x, x)
+#else
+#define EACH_FOUR_TIMES 0, 0, 0, 0
+#define in_each_four(x) (x)
+#endif
+
 SIMD_INLINE void blend_net(const Face *face, const float *weights, const VertexValues *values, int size, float4 *net)
 {
+    enum { AT_ONCE = LANES / 4 };
+    vfloat sums[TRIANGLE_NET_SIZE / AT_ONCE];
 #pragma GCC unroll 28
-    for (int i = 0; i < size; i++)
-        net[i] = f4_splat(0);
+    for (int i = 0; i < size; i += AT_ONCE)
+        sums[i / AT_ONCE] = v_splat(0);
     for (int vertex = 0; vertex < face->surface->vertex_count; vertex++, weights += size) {
         float4 value = f4_load(values->floats + face->vertices[vertex] * values->pitch, values->width) - values->origin;
 #pragma GCC unroll 28
-        for (int i = 0; i < size; i++)
-            net[i] += weights[i] * value;
+        for (int i = 0; i < size; i += AT_ONCE) {
+            vfloat few = v_load(weights + i);
+            sums[i / AT_ONCE] += __builtin_shufflevector(few, few, EACH_FOUR_TIMES) * in_each_four(value);
+        }
     }
+#pragma GCC unroll 28
+    for (int i = 0; i < size; i += AT_ONCE)
+        v_store((float *)(net + i), sums[i / AT_ONCE]);
 }
 
 static BezierPatch make_patch(const Face *face, const LimitPatch *patch, const VertexValues *values,
@@ -145,135 +157,24 @@ static Box bound(const Shape *shape, const Placement *placement, int index, UvRe
     return box;
 }
 
-/* Points are sorted into patches a batch at a time. */
-enum { BATCH = 512, BATCH_STRIDE = BATCH + WIDEST_LANES };
-
-/*
- * Places are integers, so that each lies in exactly one patch. They are kept off the far edges, and a triangle's
- * are odd in s and even in t, which keeps them off every diagonal.
- */
-enum { PLACE_BITS = 24, PLACES = 1 << PLACE_BITS };
-
-typedef struct Batch {
-    int vectors;
-    vfloat s[BATCH / LANES], t[BATCH / LANES];
-    vint column[BATCH / LANES], row[BATCH / LANES];
-    unsigned pending[BATCH / LANES]; /* a bit for each point that no patch has taken */
-    int first_pending;
-} Batch;
-
-/* The points of a batch that lie in one patch, at the patch's own u and v. */
-typedef struct Group {
-    const LimitPatch *patch;
-    FacePoints points;
-    float u[BATCH_STRIDE], v[BATCH_STRIDE];
-    int members[BATCH];
-} Group;
-
-SIMD_INLINE vint v_min_int(vint a, vint b)
+static void evaluate_batch(const Face *face, const Anchored *anchored, const FacePoints *points, int first,
+                           const SurfacePlanes *planes)
 {
-    return v_select_int(v_less_int(a, b), a, b);
-}
-
-static void start_batch(Batch *batch, const Face *face, const FacePoints *points, int first)
-{
-    int count = MIN(BATCH, points->count - first);
-    batch->vectors = batch->first_pending = 0;
-    float size = face->range.u_max - face->range.u_min;
-    vint last_column = v_splat_int((int)(face->range.u_max * PLACES) - 1);
-    vint last_row = v_splat_int((int)(face->range.v_max * PLACES) - 1);
-    for (int done = 0; done < count; done += LANES) {
-        int i = batch->vectors++;
-        vfloat u = v_load(points->u + first + done), v = v_load(points->v + first + done);
-        batch->s[i] = face->loop ? u * (1 - v) : face->range.u_min + size * u;
-        batch->t[i] = face->range.v_min + size * v;
-        vint column = v_min_int(v_truncate(batch->s[i] * (float)PLACES), last_column);
-        vint row = v_min_int(v_truncate(batch->t[i] * (float)PLACES), last_row);
-        batch->row[i] = face->loop ? row & ~1 : row;
-        batch->column[i] = face->loop ? v_min_int(column | 1, PLACES - 1 - batch->row[i]) : column;
-        batch->pending[i] = v_bits(v_first(count - done));
+    float *const wanted[] = {planes->P, planes->dPdu, planes->dPdv, planes->Ng};
+    float sorted[4][3 * SORTED_STRIDE];
+    Batch batch;
+    Group group;
+    for (batch_start(&batch, face, points, first); batch_take_group(&batch, face, &group);) {
+        float4 net[TRIANGLE_NET_SIZE];
+        BezierPatch bezier = make_patch(face, group.patch, &anchored->positions, net);
+        float *to[4];
+        for (int i = 0; i < 4; i++)
+            to[i] = wanted[i] ? sorted[i] + group.start : NULL;
+        bezier_evaluate(&bezier, &anchored->to_camera, &group.points, &(SurfacePlanes){to[0], to[1], to[2], to[3]});
     }
-}
-
-static const LimitPatch *find_patch(const Face *face, int column, int row)
-{
-    const LimitNode *node = face->surface->nodes;
-    for (int bit = PLACE_BITS;; bit--) {
-        int size = 1 << bit, half = face->loop && (column & (size - 1)) + (row & (size - 1)) > size;
-        if (node->patches[half] >= 0)
-            return &face->surface->patches[node->patches[half]];
-        node = &face->surface->nodes[node->children[(column >> (bit - 1) & 1) + 2 * (row >> (bit - 1) & 1)]];
-    }
-}
-
-SIMD_INLINE unsigned lanes_in_patch(const Face *face, const LimitPatch *patch, vint column, vint row)
-{
-    int size = (int)(PLACES / patch->cells);
-    vint across = column - (int)patch->column * size, up = row - (int)patch->row * size;
-    unsigned in_cell = v_bits(v_equal_int((across | up) & -size, v_splat_int(0)));
-    if (!face->loop)
-        return in_cell;
-    unsigned in_far_half = v_bits(v_less_int(v_splat_int(size), across + up));
-    return in_cell & (patch->turned ? in_far_half : ~in_far_half);
-}
-
-/* Returns false when no points are left. */
-static bool take_group(Batch *batch, const Face *face, Group *group)
-{
-    int vectors = batch->vectors, start = batch->first_pending, count = 0;
-    while (start < vectors && !batch->pending[start])
-        start++;
-    if (start == vectors)
-        return false;
-    int lane = __builtin_ctz(batch->pending[start]);
-    const LimitPatch patch = *(group->patch = find_patch(face, batch->column[start][lane], batch->row[start][lane]));
-    for (int i = batch->first_pending = start; i < vectors; i++) {
-        unsigned taken = batch->pending[i] & lanes_in_patch(face, &patch, batch->column[i], batch->row[i]);
-        if (!taken)
-            continue;
-        batch->pending[i] &= ~taken;
-        vfloat u = batch->s[i] * patch.cells - patch.column, v = batch->t[i] * patch.cells - patch.row;
-        u = patch.turned ? 1 - u : u;
-        v = patch.turned ? 1 - v : v;
-        for (; taken; taken &= taken - 1, count++) {
-            lane = __builtin_ctz(taken);
-            group->u[count] = u[lane];
-            group->v[count] = v[lane];
-            group->members[count] = i * LANES + lane;
-        }
-    }
-    v_store(group->u + count, v_splat(0.25f));
-    v_store(group->v + count, v_splat(0.25f));
-    group->points = (FacePoints){.count = count, .u = group->u, .v = group->v, .stride = BATCH_STRIDE};
-    return true;
-}
-
-SIMD_INLINE void scatter(const Group *group, const float *from, int width, float factor, float *to, ptrdiff_t stride)
-{
-    for (int i = 0; i < group->points.count; i++) {
-        UNROLLED
-        for (ptrdiff_t component = 0; component < width; component++)
-            to[component * stride + group->members[i]] = from[component * BATCH_STRIDE + i] * factor;
-    }
-}
-
-static void evaluate_group(const Face *face, const Anchored *anchored, const Group *group, const SurfacePlanes *planes,
-                           int first, int stride)
-{
-    float4 net[TRIANGLE_NET_SIZE];
-    BezierPatch bezier = make_patch(face, group->patch, &anchored->positions, net);
-    float results[4][3 * BATCH_STRIDE];
-    bezier_evaluate(&bezier, &anchored->to_camera, &group->points,
-                    &(SurfacePlanes){results[0], planes->dPdu ? results[1] : NULL, planes->dPdv ? results[2] : NULL,
-                                     planes->Ng ? results[3] : NULL});
-    float speed = group->patch->cells * (face->range.u_max - face->range.u_min) * (group->patch->turned ? -1.f : 1.f);
-    scatter(group, results[0], 3, 1, planes->P + first, stride);
-    if (planes->dPdu)
-        scatter(group, results[1], 3, speed, planes->dPdu + first, stride);
-    if (planes->dPdv)
-        scatter(group, results[2], 3, speed, planes->dPdv + first, stride);
-    if (planes->Ng)
-        scatter(group, results[3], 3, 1, planes->Ng + first, stride);
+    for (int i = 0; i < 4; i++)
+        if (wanted[i])
+            batch_unsort(&batch, sorted[i], 3, i == 1 || i == 2, wanted[i] + first, points->stride);
 }
 
 static void evaluate_by_st(const Shape *shape, const Placement *placement, const FacePoints *points,
@@ -281,11 +182,8 @@ static void evaluate_by_st(const Shape *shape, const Placement *placement, const
 {
     Face face = face_of(shape, points->face);
     Anchored anchored = anchor(shape, &face, placement);
-    Batch batch;
-    Group group;
     for (int first = 0; first < points->count; first += BATCH)
-        for (start_batch(&batch, &face, points, first); take_group(&batch, &face, &group);)
-            evaluate_group(&face, &anchored, &group, planes, first, points->stride);
+        evaluate_batch(&face, &anchored, points, first, planes);
 }
 
 static void evaluate(const Shape *shape, const Placement *placement, const FacePoints *points,
@@ -311,16 +209,17 @@ static void evaluate(const Shape *shape, const Placement *placement, const FaceP
 
 static void interpolate_smoothly(const Face *face, const VertexValues *values, const FacePoints *points, float *planes)
 {
-    Batch batch;
-    Group group;
-    for (int first = 0; first < points->count; first += BATCH)
-        for (start_batch(&batch, face, points, first); take_group(&batch, face, &group);) {
+    for (int first = 0; first < points->count; first += BATCH) {
+        float sorted[4 * SORTED_STRIDE];
+        Batch batch;
+        Group group;
+        for (batch_start(&batch, face, points, first); batch_take_group(&batch, face, &group);) {
             float4 net[TRIANGLE_NET_SIZE];
-            float results[4 * BATCH_STRIDE];
             BezierPatch bezier = make_patch(face, group.patch, values, net);
-            bezier_interpolate(&bezier, values->width, &group.points, results);
-            scatter(&group, results, values->width, 1, planes + first, points->stride);
+            bezier_interpolate(&bezier, values->width, &group.points, sorted + group.start);
         }
+        batch_unsort(&batch, sorted, values->width, false, planes + first, points->stride);
+    }
 }
 
 static int element_at(const Cage *cage, const NamedValue *variable, int corner)

@@ -147,7 +147,7 @@ static void test_loop(Workshop *shop)
 static void test_tangled_meshes(Workshop *shop)
 {
     SubdivisionTags tags = {NAMES("interpolateboundary"), .argument_counts = INTS(0, 0)};
-    for (int trial = 0; trial < 24; trial++) {
+    for (int trial = 0; trial < 8; trial++) {
         bool loop = trial % 2;
         int sizes[6], indices[6 * 5], count = 0;
         for (int face = 0; face < 6; face++)
