@@ -104,6 +104,8 @@ static void look_up_part(const Run *run, const CodeSite *site, const Operand *op
 
     LookupPoints points = points_from(all, first, end);
     LookupOptions options = options_at(operands, first, site->result_count);
+    if (options.bias < 0)
+        options.bias = run->shading->world->shadow_bias;
     result += first;
     if (!texture) {
         for (int c = 0; c < site->result_count; c++)

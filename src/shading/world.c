@@ -74,6 +74,19 @@ static void copy_options(ShadingWorld *world)
     options->texture_folders = (const char *const *)folders;
 }
 
+static float number_option(const ShadingWorldOptions *options, const char *name, float otherwise)
+{
+    const NamedValue *value = named_value_find(options->options, options->option_count, name);
+    return value && value->type == VALUE_FLOAT && value->count == 1 ? value->floats[0] : otherwise;
+}
+
+/* Older scenes give two ends of a range. */
+static float shadow_bias(const ShadingWorldOptions *options)
+{
+    float high = number_option(options, "shadow:bias1", -1), low = number_option(options, "shadow:bias0", high);
+    return number_option(options, "shadow:bias", (low + (high < 0 ? low : high)) / 2);
+}
+
 void shading_world_describe(ShadingWorld *world, const ShadingWorldOptions *options)
 {
     world->options = *options;
@@ -90,6 +103,7 @@ void shading_world_describe(ShadingWorld *world, const ShadingWorldOptions *opti
     if (shutter && shutter->type == VALUE_FLOAT && shutter->count == 2)
         world->shutter_length = shutter->floats[1] - shutter->floats[0];
     world->camera_to_world = space_from_matrix(&options->world_to_camera).from_camera;
+    world->shadow_bias = shadow_bias(options);
     world->frame = (float)options->frame_number;
     world->perspective = options->camera_to_screen.m[2][3] != 0;
 }

@@ -16,6 +16,7 @@ struct ShadingWorld {
     Arena *arena;
     ShadingWorldOptions options;
     float frame, shutter_length, perspective;
+    float shadow_bias; /* for look-ups that give none; negative if the scene does not either */
     Matrix camera_to_world;
 
     GHashTable *spaces;                                                 /* interned name -> Space */

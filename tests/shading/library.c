@@ -1,6 +1,6 @@
 /* Finding shaders, and the cache. A compiler that always fails shows whether one was run. */
 #include "shading/library.h"
-#include "../support/scratch.h"
+#include "../support/picture.h"
 #include "base/isa.h"
 
 #include <glib/gstdio.h>
@@ -130,6 +130,30 @@ static void test_command_reports_mistakes(void)
     assert_failed_with(RIBTIDE(scratch, "shader", "good"), 1, "a C compiler is needed");
 }
 
+/* The card is 1 above the floor, and its shadow is drawn unless the bias is more than that. */
+static float shadow_with(const char *option, const char *arguments)
+{
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autofree char *shader = g_strdup_printf("surface dark() { Ci = shadow(\"card.z\", P%s); }", arguments);
+    scratch_write(scratch, "dark.sl", shader);
+    scratch_write(scratch, "card.rib",
+                  "Display \"card.z\" \"zfile\" \"z\" Format 8 8 1\n"
+                  "WorldBegin Disk 2 9 360 WorldEnd\n");
+    assert_succeeded(RIBTIDE(scratch, "card.rib"));
+    g_autofree char *scene =
+        g_strdup_printf("Format 8 8 1 %s WorldBegin Surface \"dark\" Disk 3 9 360 WorldEnd\n", option);
+    Picture picture = RENDER(scratch, scene, "--threads", "1");
+    return picture_pixel(picture, 4, 4)[0];
+}
+
+static void test_scene_gives_shadow_bias(void)
+{
+    g_assert_cmpfloat_with_epsilon(shadow_with("", ""), 1, 0.01);
+    g_assert_cmpfloat_with_epsilon(shadow_with("Option \"shadow\" \"bias\" 2", ""), 0, 0.01);
+    g_assert_cmpfloat_with_epsilon(shadow_with("Option \"shadow\" \"bias0\" 0.5 \"bias1\" 3", ""), 0, 0.01);
+    g_assert_cmpfloat_with_epsilon(shadow_with("Option \"shadow\" \"bias\" 2", ", \"bias\", 0.1"), 1, 0.01);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -140,5 +164,6 @@ int main(int argc, char **argv)
     g_test_add_func("/cache/race", test_racing_to_fill_the_cache);
     g_test_add_func("/command/parameters", test_command_lists_parameters);
     g_test_add_func("/command/mistakes", test_command_reports_mistakes);
+    g_test_add_func("/command/shadow-bias", test_scene_gives_shadow_bias);
     return g_test_run();
 }

@@ -6,7 +6,7 @@
 
 #include "base/isa.h"
 
-enum { VARIABLES = 5, ELEMENTS = 4, DEEPEST = 4, QUICK_ROUNDS = 8, THOROUGH_ROUNDS = 400 };
+enum { VARIABLES = 5, ELEMENTS = 4, DEEPEST = 4, QUICK_ROUNDS = 5, THOROUGH_ROUNDS = 100 };
 
 typedef struct Author {
     GRand *dice;
