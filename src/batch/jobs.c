@@ -141,7 +141,8 @@ static bool run_frame(const TaskStart *start, void *data)
 
     g_autoptr(GArray) shader_times = NULL;
     if (report->device && job->crew->options->measure) {
-        report->shader_times = shader_times = shading_world_times(job->frame->world);
+        shader_times = shading_world_times(job->frame->world);
+        report->shader_times = shader_times;
         report->textures = texture_store_stats(job->crew->options->textures);
     }
     jobs_report(job->crew, report, job->share_left);

@@ -61,10 +61,10 @@ static int threads_to_start(const Queue *queue, const Task *task)
     for (const GList *link = queue->tasks.head; link->data != task; link = link->next)
         if (!((const Task *)link->data)->started || must_follow(task, link->data))
             return 0;
-    int side_by_side = 0;
+    int side_by_side = 1;
     for (const GList *link = queue->tasks.head; link; link = link->next) {
         const Task *other = link->data;
-        side_by_side += other->started ? other->threads > 0 : other == task || !must_follow(other, task);
+        side_by_side += other->started ? other->threads > 0 : other != task && !must_follow(other, task);
     }
     int share = is_large(task) ? queue->threads : MAX(1, queue->threads / side_by_side);
     return share <= queue->idle_threads ? share : 0;

@@ -23,8 +23,8 @@ void progress_free(Progress *progress);
 void progress_update(Progress *progress, const BatchProgress *update);
 void progress_end_frame(Progress *progress, const FrameReport *report);
 
-/* A DiagnosticSink, which keeps messages and the bar apart. */
-void progress_print_message(Severity severity, const char *message, void *progress);
+/* Keeps messages and the bar apart. Its data is the Progress. */
+DiagnosticSink progress_print_message;
 
 /* The path as a person would type it from the current folder. */
 const char *progress_short_path(const char *path);

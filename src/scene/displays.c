@@ -41,8 +41,8 @@ static bool check_parameters(Scene *scene, const Request *request)
 
 static bool opens_window(const Request *request)
 {
-    return g_strv_contains(WORDS("framebuffer", "it", "zframebuffer", "idisplay", "x11", "windows", "piqsl"),
-                           request_string(request, 1));
+    return request && g_strv_contains(WORDS("framebuffer", "it", "zframebuffer", "idisplay", "x11", "windows", "piqsl"),
+                                      request_string(request, 1));
 }
 
 static void add_display(Scene *scene, const Request *request)

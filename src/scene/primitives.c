@@ -108,26 +108,25 @@ static void choose_times(Scene *scene, const Keys *keys, PoseTimes *times)
 /* False if there is nothing to draw. */
 static bool give_shapes(Scene *scene, const Keys *keys, const PoseTimes *times, Pose *poses)
 {
-    const Request *previous = NULL;
-    for (int i = 0; i < times->count; i++) {
+    const Request *previous = keys_at(keys, times->times[0], scene->scratch);
+    bool deforms = keys->count > 1 && times->count > 1;
+    const Shape *shape = deforms ? shape_for_pose(scene, previous, NULL) : shape_from_request(scene, previous);
+    if (!shape)
+        return false;
+    poses[0].shape = shape;
+    for (int i = 1; i < times->count; i++) {
         const Request *request = keys_at(keys, times->times[i], scene->scratch);
-        const Shape *earlier = i ? poses[i - 1].shape : NULL;
-        if (request == previous)
-            poses[i].shape = earlier;
-        else if (keys->count == 1 || times->count == 1)
-            poses[i].shape = shape_from_request(scene, request);
-        else
-            poses[i].shape = shape_for_pose(scene, request, earlier);
+        poses[i].shape = request == previous ? poses[i - 1].shape : shape_for_pose(scene, request, shape);
         previous = request;
         if (!poses[i].shape)
             return false;
-        if (poses[i].shape->face_count != poses[0].shape->face_count) {
+        if (poses[i].shape->face_count != shape->face_count) {
             scene_error(scene, request->where, "this %s changes its form too much within the shutter to be blurred",
                         request_name(request));
             return false;
         }
     }
-    return poses[0].shape->face_count > 0;
+    return shape->face_count > 0;
 }
 
 static bool stands_still(const Pose *poses, int count)
