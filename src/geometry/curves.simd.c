@@ -124,27 +124,28 @@ static Box bound(const Shape *shape, const Placement *placement, int face, UvRec
         hull = hull_include(hull, curves->positions.width == 4 ? point / point[3] : point);
         widest = float_max(widest, fabsf(width.points[i][0]));
     }
-
-    /* How far an object-space step of 1 can reach along each axis. */
-    float4 x = f4_row(to_camera, 0), y = f4_row(to_camera, 1), z = f4_row(to_camera, 2),
-           squares = x * x + y * y + z * z;
-    float4 reach = {sqrtf(squares[0]), sqrtf(squares[1]), sqrtf(squares[2])};
     float across = float_max(0.5f - rect.u_min, rect.u_max - 0.5f) * 1.001f;
-    return hull_to_box(hull_grow(hull, reach * (widest * across)), to_camera);
+    return hull_to_box(hull_grow(hull, f4_reach(to_camera) * (widest * across)), to_camera);
 }
 
-/* The direction of a linear curve at a vertex, halfway between its two segments, so that their ribbons join. */
-static Vec3 joint_heading(const Curves *curves, Segment segment, int vertex)
+/*
+ * The direction of a linear curve at one end of a segment. Ribbons join by sharing it, halfway between their own.
+ * At a sharp bend that would pinch them, so each keeps its own.
+ */
+static Vec3 joint_heading(const Curves *curves, Segment segment, int end)
 {
+    const float sharp_bend_cosine = 0.75f;
     Vec3 near[3];
     for (int i = 0; i < 3; i++) {
-        int index = vertex + i - 1, width = curves->positions.width;
+        int index = segment.index + end + i - 1, width = curves->positions.width;
         index = curves->periodic ? index + segment.vertex_count : CLAMP(index, 0, segment.vertex_count - 1);
         float4 point = load_vertex(segment, index, curves->positions.floats, width, width);
         near[i] = f4_xyz(point / point[3]);
     }
-    return vec3_normalize(
-        vec3_add(vec3_normalize(vec3_sub(near[1], near[0])), vec3_normalize(vec3_sub(near[2], near[1]))));
+    Vec3 arriving = vec3_normalize(vec3_sub(near[1], near[0])), leaving = vec3_normalize(vec3_sub(near[2], near[1]));
+    if (vec3_dot(arriving, leaving) < sharp_bend_cosine)
+        return end ? arriving : leaving;
+    return vec3_normalize(vec3_add(arriving, leaving));
 }
 
 typedef struct Ribbon {
@@ -164,9 +165,8 @@ SIMD_INLINE void set_headings(Ribbon *ribbon, const Curves *curves, Segment segm
     Vec3 chord = vec3_sub(p[3], p[0]);
     ribbon->least_speed = curves->cubic ? 1e-3f * vec3_size(chord) : INFINITY;
     for (int end = 0; end < 2; end++) {
-        Vec3 heading = curves->cubic
-                           ? vec3_sub(p[2 + end], p[end])
-                           : matrix_transform_vector(to_camera, joint_heading(curves, segment, segment.index + end));
+        Vec3 heading = curves->cubic ? vec3_sub(p[2 + end], p[end])
+                                     : matrix_transform_vector(to_camera, joint_heading(curves, segment, end));
         ribbon->headings[end] = vec3_size(heading) > (curves->cubic ? ribbon->least_speed : 0) ? heading : chord;
     }
 }

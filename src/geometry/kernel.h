@@ -47,6 +47,13 @@ SIMD_INLINE float4 f4_transform(const Matrix *matrix, float4 p)
     return p[0] * f4_row(matrix, 0) + p[1] * f4_row(matrix, 1) + p[2] * f4_row(matrix, 2) + p[3] * f4_row(matrix, 3);
 }
 
+/* How far a step of length 1 can reach along each axis, once it is transformed. */
+SIMD_INLINE float4 f4_reach(const Matrix *matrix)
+{
+    float4 x = f4_row(matrix, 0), y = f4_row(matrix, 1), z = f4_row(matrix, 2), squares = x * x + y * y + z * z;
+    return (float4){sqrtf(squares[0]), sqrtf(squares[1]), sqrtf(squares[2])};
+}
+
 SIMD_INLINE float4 f4_mix(float4 a, float4 b, float t)
 {
     return a + (b - a) * t;
@@ -183,4 +190,11 @@ SIMD_INLINE bool interpolate_flat(const Shape *shape, const NamedValue *variable
     int index = shape->methods->uniform_index ? shape->methods->uniform_index(shape, points->face) : points->face;
     fill_planes(variable, variable->storage == STORAGE_UNIFORM ? index : 0, points, planes);
     return true;
+}
+
+/* For shapes whose uniform variables have one element. */
+static inline int only_uniform_index(const Shape *shape, int face)
+{
+    (void)shape, (void)face;
+    return 0;
 }

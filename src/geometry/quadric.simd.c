@@ -174,12 +174,6 @@ static UvRect parameter_range(const Shape *shape, int face)
     return (UvRect){(float)column / columns, (float)(column + 1) / columns, (float)row / rows, (float)(row + 1) / rows};
 }
 
-static int uniform_index(const Shape *shape, int face)
-{
-    (void)shape, (void)face;
-    return 0;
-}
-
 static void interpolate(const Shape *shape, const NamedValue *variable, const FacePoints *points, float *planes)
 {
     UvRect part = parameter_range(shape, points->face);
@@ -191,6 +185,6 @@ const ShapeMethods SIMD_NAME(quadric_methods) = {
     .bound = bound,
     .evaluate = evaluate,
     .interpolate = interpolate,
-    .uniform_index = uniform_index,
+    .uniform_index = only_uniform_index,
     .parameter_range = parameter_range,
 };

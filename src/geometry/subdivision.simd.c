@@ -267,7 +267,7 @@ static void interpolate(const Shape *shape, const NamedValue *variable, const Fa
         return;
     const Subdivision *mesh = (const Subdivision *)shape;
     const Cage *cage = variable->storage == STORAGE_VERTEX ? mesh->cage : mesh->seamed[variable - shape->variables];
-    if (!cage) {
+    if (variable->storage != STORAGE_VERTEX && !cage) {
         interpolate_linearly(shape, variable, points, planes);
         return;
     }

@@ -40,6 +40,7 @@ static double turn(const Node *a, const Node *b, const Node *c)
 
 static double turn_at(const Node *node)
 {
+    g_assert(node->previous && node->next);
     return turn(node->previous, node, node->next);
 }
 

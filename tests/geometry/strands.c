@@ -5,7 +5,7 @@
 
 static void test_linear_curves(Workshop *shop)
 {
-    with_points(shop, FLOATS(0, 0, 0, 0, 2, 0, 5, 0, 0, 5, 1, 0, 6, 1, 0));
+    with_points(shop, FLOATS(0, 0, 0, 0, 2, 0, 5, 0, 0, 5, 1, 0, 5.5f, 2, 0));
     and_variable(shop, STORAGE_VARYING, 1, "width", FLOATS(0.4f, 0, 0.2f, 0.2f, 0.2f));
     and_variable(shop, STORAGE_UNIFORM, 1, "each", FLOATS(8, 9));
     const Shape *shape = curves_new(&shop->input, NULL, INTS(2, 3), false);
@@ -16,6 +16,9 @@ static void test_linear_curves(Workshop *shop)
     assert_near(spot_at(shape, 1, 0, 1).P, spot_at(shape, 2, 0, 0).P, 0);
     assert_near(parameters_at(shape, 2, 0.5f, 0.5f), XYZ(0.5f, 0.75f, 0), 0);
     g_assert_cmpfloat(variable_at(shape, "each", 2, 0, 0).x, ==, 9);
+
+    const Shape *corner = curves_new(with_points(shop, FLOATS(0, 0, 0, 0, 3, 0, 3, 3, 0)), NULL, INTS(3), false);
+    g_assert_cmpfloat_with_epsilon(fabsf(spot_at(corner, 0, 0, 1).P.x), 0.5f, 1e-6);
 }
 
 static void test_cubic_curves(Workshop *shop)
@@ -88,6 +91,10 @@ static void test_points(Workshop *shop)
         g_assert_cmpfloat_with_epsilon(vec3_length(vec3_sub(rim.P, XYZ(3, 1, 2))), 1.5f, 1e-6);
         g_assert_cmpfloat(rim.P.z, ==, 2);
     }
+    Placement stretched = {.to_camera = matrix_scaling(XYZ(5, 2, 1)),
+                           .from_camera = matrix_scaling(XYZ(0.2f, 0.5f, 1))};
+    assert_near(spot_placed(shape, &stretched, 0, 1, 0.5f).P, XYZ(0.2f, 0, 0), 1e-6f);
+    assert_near(spot_placed(shape, &stretched, 0, 0.5f, 0).P, XYZ(0, 0.2f, 0), 1e-6f);
     Spot middle = spot_at(shape, 0, 0.5f, 0.5f);
     assert_near(vec3_normalize(vec3_cross(middle.dPdu, middle.dPdv)), middle.Ng, 1e-6f);
     g_assert_cmpfloat(variable_at(shape, "width", 1, 0, 0).x, ==, 3);
