@@ -13,9 +13,6 @@ SCENES = TESTS / "conformance/scenes"
 BLOCK = 4
 LIMITS = Difference(mean=1, worst=24)
 
-# The devices that `make check` covers.
-DEVICES = ["cpu"]
-
 # Scenes that a device may hand to the CPU.
 CPU_ONLY = {"solids"}
 
@@ -39,14 +36,14 @@ def judge(renderer: Renderer, device: str, name: str) -> tuple[bool, str]:
     return found.mean <= allowed.mean and found.worst <= allowed.worst, figures
 
 
-def main() -> int:
+def main(default_device: str) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="SCENE", default=scene_names(SCENES))
     parser.add_argument("--device", action="append", choices=["cpu", "gl"])
     parser.add_argument("--isa", action="append", help="default: each that this processor has")
     options = parser.parse_args()
 
-    runs = back_ends(options.device or DEVICES, options.isa)
+    runs = back_ends(options.device or [default_device], options.isa)
     print(f"1..{len(runs) * len(options.names)}")
     failed = 0
     for device, isa in runs:
@@ -66,4 +63,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main("cpu"))
