@@ -60,4 +60,6 @@ include src/output/Module.am
 include src/compare/Module.am
 include src/batch/Module.am
 include src/cli/Module.am
+include scenes/Module.am
+include textures/Module.am
 include tests/Module.am
