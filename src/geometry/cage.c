@@ -20,8 +20,7 @@ static CageLibrary *library_of(const ShapeInput *input)
         return input->cache->cages;
     CageLibrary *library = ARENA_NEW(input->arena, CageLibrary, 1);
     library->cages = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
-    library->surfaces = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
-                                              (GDestroyNotify)limit_surface_free);
+    library->surfaces = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     library->arena = arena_new();
     g_mutex_init(&library->lock);
     arena_defer(input->arena, free_library, library);

@@ -85,6 +85,6 @@ struct CageLibrary {
     GHashTable *cages; /* by their descriptions; used only while shapes are made */
 
     GMutex lock;
-    Arena *arena;         /* of FaceLimits */
+    Arena *arena;         /* of what faces have asked for */
     GHashTable *surfaces; /* by their neighbourhoods */
 };

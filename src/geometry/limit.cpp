@@ -17,7 +17,8 @@ namespace Far = OpenSubdiv::Far;
 namespace Sdc = OpenSubdiv::Sdc;
 
 // Levels of refinement before a Gregory patch takes over: at smooth vertices, and at creases and corners.
-constexpr int smooth_depth = 2, sharp_depth = 8;
+// Each level doubles the patches along a crease. These are the defaults of OpenSubdiv's own surface evaluator.
+constexpr int smooth_depth = 2, sharp_depth = 6;
 
 // A refined point, as the weights of the neighbourhood's vertices. The method names are OpenSubdiv's.
 struct Blend {

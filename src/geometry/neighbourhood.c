@@ -131,25 +131,41 @@ static LimitSurface *refine(const Cutting *cutting)
                                               .corner_sharpness = cutting->corner_sharpness});
 }
 
-/* Refinement is slow, so it runs outside the lock. Should two threads do the same one, the first to finish wins. */
+typedef struct SharedSurface {
+    GMutex lock;
+    LimitSurface *surface;
+} SharedSurface;
+
+static void free_shared_surface(gpointer data)
+{
+    SharedSurface *shared = data;
+    limit_surface_free(shared->surface);
+    g_mutex_clear(&shared->lock);
+}
+
+/* Refinement is slow, so only the threads that need the same surface wait for it. */
 static const FaceLimit *keep_limit(const Cutting *cutting)
 {
     CageLibrary *library = cutting->cage->library;
     g_autoptr(GBytes) key = key_of(cutting);
-    g_mutex_lock(&library->lock);
-    if (!g_hash_table_contains(library->surfaces, key)) {
-        g_mutex_unlock(&library->lock);
-        LimitSurface *surface = refine(cutting);
-        g_mutex_lock(&library->lock);
-        if (g_hash_table_contains(library->surfaces, key))
-            limit_surface_free(surface);
-        else
-            g_hash_table_insert(library->surfaces, g_bytes_ref(key), surface);
-    }
     size_t size = sizeof(int) * cutting->vertices.count;
+
+    g_mutex_lock(&library->lock);
+    SharedSurface *shared = g_hash_table_lookup(library->surfaces, key);
+    if (!shared) {
+        shared = ARENA_NEW(library->arena, SharedSurface, 1);
+        g_mutex_init(&shared->lock);
+        arena_defer(library->arena, free_shared_surface, shared);
+        g_hash_table_insert(library->surfaces, g_bytes_ref(key), shared);
+    }
     FaceLimit *limit = arena_alloc(library->arena, sizeof *limit + size);
-    limit->surface = g_hash_table_lookup(library->surfaces, key);
     g_mutex_unlock(&library->lock);
+
+    g_mutex_lock(&shared->lock);
+    if (!shared->surface)
+        shared->surface = refine(cutting);
+    limit->surface = shared->surface;
+    g_mutex_unlock(&shared->lock);
     memcpy(limit->vertices, cutting->vertices.items, size);
     return limit;
 }
