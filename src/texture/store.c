@@ -234,7 +234,7 @@ Image *texture_read_level(Texture *texture, int level)
 
 bool texture_is_damaged(Texture *texture)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&texture->texels.cache->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&texture->texels.cache->lock);
     return texture->texels.damage != NULL;
 }
 
