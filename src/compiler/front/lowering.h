@@ -167,7 +167,7 @@ Operand lower_body(Lowering *lowering);
 
 /* call.c */
 
-Operand lower_call(Lowering *lowering, const Node *call, const Type *wanted);
+Operand lower_call(Lowering *lowering, const Node *node, const Type *wanted);
 Operand call_library(Lowering *lowering, const char *name, const Operand *arguments, int count);
 #define CALL_LIBRARY(lowering, name, ...) \
     call_library(lowering, name, (Operand[]){__VA_ARGS__}, sizeof((Operand[]){__VA_ARGS__}) / sizeof(Operand))

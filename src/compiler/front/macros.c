@@ -135,7 +135,7 @@ static GArray **read_arguments(Macros *macros, const Macro *macro, const Token *
 /* NULL unless the token at `position` in the body is a parameter. */
 static const GArray *argument_at(const Macro *macro, GArray **arguments, int position)
 {
-    for (int i = 0; position < macro->body.count && i < macro->parameter_count; i++)
+    for (int i = 0; arguments && position < macro->body.count && i < macro->parameter_count; i++)
         if (macro->parameters[i] == macro->body.at[position].text)
             return arguments[i];
     return NULL;

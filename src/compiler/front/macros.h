@@ -14,4 +14,4 @@ void macros_undefine(Macros *macros, const char *name);
 bool macros_has(const Macros *macros, const char *name);
 
 /* Appends to `output`. Tokens from a macro's body are located where the macro is used. */
-void macros_expand(Macros *macros, Tokens input, GArray *output);
+void macros_expand(Macros *macros, Tokens tokens, GArray *output);

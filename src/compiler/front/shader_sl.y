@@ -260,8 +260,8 @@ static int yylex(SHADER_SL_STYPE *value, Span *span, Parser *parser)
         return SL_YYEOF;
     if (token->kind == TOKEN_SYMBOL)
         return token->text[1] ? SL_SHADER_SL_UNDEF : token->text[0];
-    if (token_is(token, "class") && parser->brace_depth == 0 && parser->bracket_depth == 0)
-        parser_fail(parser, *span, "shader classes belong to Shading Language 2.0, and Ribtide reads the 3.2 language");
+    if ((token_is(token, "class") || token_is(token, "struct")) && parser->brace_depth == 0 && parser->bracket_depth == 0)
+        parser_fail(parser, *span, "classes and structs belong to Shading Language 2.0, and Ribtide reads the 3.2 language");
     value->SL_NAME = parser_leaf(parser, *span);
     return token->kind == TOKEN_NAME ? SL_NAME : token->kind == TOKEN_NUMBER ? SL_NUMBER : SL_STRING;
 }

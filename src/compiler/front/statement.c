@@ -30,7 +30,7 @@ static void open_target(Lowering *lowering, Target *target, TargetKind kind)
     lowering->target = target;
 }
 
-/* Most targets never need a flag. One that does clears it back at its start. */
+/* Most targets never need a flag, so close_target goes back to clear it at the start. */
 static IrVariable flag_of(Lowering *lowering, Target *target)
 {
     if (target->flag == IR_NONE)
@@ -75,7 +75,7 @@ static void jump(Lowering *lowering, Target *target)
 {
     Builder *builder = lowering->builder;
     Target *first = lowering->target;
-    while (first != target && first->kind < TARGET_LOOP)
+    while (first != target && first->kind == TARGET_ITERATION)
         first = first->outer;
     if (first != target) {
         builder_set(builder, flag_of(lowering, target), IR_NONE, builder_bool(builder, true));
@@ -122,7 +122,7 @@ static void lower_scoped(Lowering *lowering, const Node *statements)
     lowering->block_scope = outer_block;
 }
 
-/* The first branch is `then`, or else a jump to `target`. */
+/* The first branch is a jump to `target` if there is one, and otherwise `then`. */
 static void branch(Lowering *lowering, IrValue condition, const Node *then, Target *target, const Node *otherwise)
 {
     Builder *builder = lowering->builder;
@@ -131,10 +131,10 @@ static void branch(Lowering *lowering, IrValue condition, const Node *then, Targ
     IrInstruction *choice = builder_emit(builder, IR_IF, &condition, 1);
 
     Cursor outer = builder_enter(builder, &choice->body);
-    if (then)
-        lower_scoped(lowering, then);
-    else
+    if (target)
         jump(lowering, target);
+    else
+        lower_scoped(lowering, then);
     bool then_leaves = lowering->has_jumped && lowering->flagged_jumps != jumps_before;
     builder_resume(builder, outer);
     lowering->has_jumped = was_unreachable;
