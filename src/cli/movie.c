@@ -175,6 +175,8 @@ static bool encode(Movie *movie, GError **error)
     movie->width = first->spec.width;
     movie->height = first->spec.height;
 
+    g_autofree char *folder = g_path_get_dirname(movie->path);
+    pending_file_sweep(folder);
     const MovieFormat *format = find_format(movie->path);
     g_autoptr(PendingFile) palette = NULL;
     if (format->needs_palette) {

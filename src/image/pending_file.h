@@ -19,6 +19,9 @@ bool pending_file_publish(PendingFile *file, const char *path, GError **error);
 /* Removes the file unless it was published. */
 void pending_file_free(PendingFile *file);
 
+/* Removes the hidden files that killed processes have left in a folder. */
+void pending_file_sweep(const char *folder);
+
 /* Like pwrite, but it writes everything or sets errno. */
 bool write_all_at(int fd, const void *data, size_t size, off_t offset);
 
