@@ -3,6 +3,7 @@
 #include "batch/inventory.h"
 #include "batch/jobs.h"
 #include "batch/plan.h"
+#include "image/pending_file.h"
 #include "scene/search_path.h"
 
 /* The reading thread's view of a batch. */
@@ -14,6 +15,7 @@ typedef struct Batch {
     gint64 reading_since;
     GHashTable *maps;          /* from each map to the recipe that last made it */
     GHashTable *written_names; /* of all files so far */
+    GHashTable *swept_folders;
 } Batch;
 
 static const PlannedStep *planned_step(const Batch *batch)
@@ -28,6 +30,13 @@ static WorldTreatment begin_world(const SceneStep *step G_GNUC_UNUSED, void *bat
     if (!planned->runs)
         return WORLD_SKIP;
     return planned->is_pass ? WORLD_PASS : WORLD_PICTURE;
+}
+
+static void sweep_folders(Batch *batch, const char *const *paths)
+{
+    for (; *paths && !batch->crew.options->check_only; paths++)
+        if (g_hash_table_add(batch->swept_folders, (char *)path_folder(*paths)))
+            pending_file_sweep(path_folder(*paths));
 }
 
 static void end_step(Batch *batch, const SceneStep *step)
@@ -49,6 +58,8 @@ static void end_world(const SceneStep *step, Frame *frame, void *data)
                           .frame_rate = batch->frame_rate,
                           .outcome = FRAME_SKIPPED,
                           .read_seconds = (double)(g_get_monotonic_time() - batch->reading_since) / G_USEC_PER_SEC};
+    if (planned->runs || planned->exists)
+        sweep_folders(batch, planned->writes ? planned->writes : step->writes);
     if (planned->runs)
         jobs_add_frame(&batch->crew, step, frame, &report, batch->world_share);
     else if (planned->exists)
@@ -71,6 +82,7 @@ static void make_map(const SceneStep *step, const MapRecipe *recipe, void *data)
     Batch *batch = data;
     if (planned_step(batch)->runs && !batch->crew.options->check_only && !is_already_made(batch, recipe)) {
         g_hash_table_insert(batch->maps, (char *)path_absolute(recipe->map), g_memdup2(recipe, sizeof *recipe));
+        sweep_folders(batch, step->writes);
         jobs_add_map(&batch->crew, step, recipe);
     }
     end_step(batch, step);
@@ -111,7 +123,7 @@ static bool changes_shaders(const Overrides *overrides)
 
 static bool needs_plan(const BatchOptions *options)
 {
-    return options->frames || options->skip_existing || options->count_first ||
+    return options->frames || options->skip_existing || options->count_first || options->bands.count ||
            overrides_change_picture(&options->overrides);
 }
 
@@ -192,10 +204,12 @@ BatchResult batch_run(const BatchOptions *options, Diagnostics *diagnostics)
 
     g_autoptr(GHashTable) maps = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) written_names = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) swept_folders = g_hash_table_new(NULL, NULL);
     Batch batch = {.crew = {.options = &own, .diagnostics = counted},
                    .reading_since = g_get_monotonic_time(),
                    .maps = maps,
-                   .written_names = written_names};
+                   .written_names = written_names,
+                   .swept_folders = swept_folders};
     g_autoptr(Source) source = source_new(&own, needs_plan(&own) || changes_shaders(&own.overrides), counted);
     if (!source)
         return BATCH_FAILED;

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "batch/bands.h"
 #include "batch/frame_list.h"
 #include "gl/gl.h"
 #include "scene/overrides.h"
@@ -53,6 +54,7 @@ typedef struct BatchOptions {
 
     int threads; /* 0 takes one for each processor */
     bool uses_gl;
+    Bands bands; /* for pictures; passes are drawn whole */
 
     /* To share between batches. NULL makes one for this batch alone. */
     ShaderLibrary *shaders;

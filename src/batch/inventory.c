@@ -46,6 +46,9 @@ static void end_step(Taker *taker, const SceneStep *step)
         if (path)
             add_file(path, taker);
     }
+    for (const char *const *folder = step->folders; folder && *folder; folder++)
+        if (!g_ptr_array_find(taker->inventory->picture_folders, *folder, NULL))
+            g_ptr_array_add(taker->inventory->picture_folders, (char *)*folder);
     for (const char *const *path = step->writes; *path; path++)
         g_hash_table_add(taker->known_files, (char *)*path);
     taker->step++;
@@ -69,6 +72,7 @@ static void take_reel(Taker *taker, const Source *source, int reel, const BatchO
         if (step->chosen && !step->is_pass)
             g_array_append_vals(taker->inventory->pictures,
                                 &(PlannedPicture){step->number, step->writes[0], step->exists}, 1);
+    taker->inventory->output = plan->output;
     taker->plan = plan;
     taker->step = 0;
     SceneOptions survey = {.shaders = options->shaders,
@@ -86,7 +90,8 @@ Inventory *inventory_of_source(const Source *source, int reel_count, const Batch
     *inventory = (Inventory){.shaders = g_array_new(FALSE, FALSE, sizeof(ShaderUse)),
                              .pictures = g_array_new(FALSE, FALSE, sizeof(PlannedPicture)),
                              .frame_rate = source_frame_rate(source),
-                             .files = g_ptr_array_new()};
+                             .files = g_ptr_array_new(),
+                             .picture_folders = g_ptr_array_new()};
     g_autoptr(GHashTable) known_files = g_hash_table_new(NULL, NULL);
     Taker taker = {.inventory = inventory, .known_files = known_files};
     for (const char *const *file = options->files; *file; file++)
@@ -110,6 +115,7 @@ void inventory_free(Inventory *inventory)
     g_array_unref(inventory->shaders);
     g_array_unref(inventory->pictures);
     g_ptr_array_unref(inventory->files);
+    g_ptr_array_unref(inventory->picture_folders);
     g_free(inventory);
 }
 

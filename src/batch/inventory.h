@@ -18,12 +18,14 @@ typedef struct Inventory {
     GArray *shaders;  /* of ShaderUse, each once, in the order met */
     GArray *pictures; /* of PlannedPicture, for the chosen frames */
     double frame_rate;
+    const char *output; /* the options' own, with room for a number if it needs one */
 
     /*
      * The absolute, interned paths of the scenes, archives, shader sources and images that it reads, but not of those
      * that it makes first. An image that only a shader's own text names is not seen.
      */
     GPtrArray *files;
+    GPtrArray *picture_folders; /* where such an image would be looked for; interned */
 } Inventory;
 
 /*

@@ -11,6 +11,7 @@ typedef struct FrameJob {
     double share_left; /* of the whole batch */
 
     Output *output;
+    BandWriter *band; /* in its place, for part of a picture */
     Diagnostics *diagnostics;
     int64_t pixels_left;
 } FrameJob;
@@ -50,8 +51,10 @@ void jobs_report(Crew *crew, const FrameReport *report, double share)
 static void deliver(const PixelTile *tile, void *data)
 {
     FrameJob *job = data;
-    output_deliver(tile, job->output);
-    if (output_has_failed(job->output)) /* An error stops the renderer. */
+    if (job->output)
+        output_deliver(tile, job->output);
+    if (job->output ? output_has_failed(job->output)
+                    : !band_writer_put(job->band, tile)) /* An error stops the renderer. */
         report_error(job->diagnostics, job->where, "the picture of this frame cannot be written");
     if (!job->crew->options->observer.progress)
         return;
@@ -82,7 +85,9 @@ static bool draw(FrameJob *job, int threads, Diagnostics *diagnostics)
                             .keep_going = batch->keep_going,
                             .stats = batch->measure ? &report->stats : NULL};
     bool whole = false;
-    if (batch->uses_gl) {
+    if (bands_are_joined(&batch->bands)) {
+        whole = bands_join(&batch->bands, job->frame, &options, diagnostics);
+    } else if (batch->uses_gl) {
         GlOutcome outcome = gl_render(batch->gl, job->frame, &options, (GlQuality){0}, diagnostics);
         report->device = outcome == OUTCOME_DRAWN_BY_CPU ? "cpu" : "gl";
         whole = outcome != OUTCOME_UNFINISHED;
@@ -101,6 +106,19 @@ static bool check_inputs(const TaskStart *start, Location where, Diagnostics *di
     return !start->spoiled;
 }
 
+static FrameOutcome render_band(FrameJob *job, int threads)
+{
+    g_autoptr(GError) error = NULL;
+    job->band = band_writer_new(&job->crew->options->bands, job->frame, &error);
+    bool whole = job->band && (!rect_area(job->frame->crop) || draw(job, threads, job->diagnostics)) &&
+                 !job->has_stand_ins && diagnostics_error_count(job->diagnostics) == 0;
+    if (!job->band || !band_writer_close(job->band, whole, &error))
+        report_error(job->diagnostics, job->where, "%s", error->message);
+    if (whole && !error)
+        return FRAME_WRITTEN;
+    return crew_is_cancelled(job->crew) ? FRAME_STOPPED : FRAME_FAILED;
+}
+
 static FrameOutcome render_to_files(FrameJob *job, const TaskStart *start)
 {
     const BatchOptions *batch = job->crew->options;
@@ -113,6 +131,8 @@ static FrameOutcome render_to_files(FrameJob *job, const TaskStart *start)
         return job->has_stand_ins ? FRAME_FAILED : FRAME_SKIPPED;
     if (!check_inputs(start, job->where, diagnostics) && !batch->keep_going)
         return FRAME_FAILED;
+    if (batch->bands.only && !job->report.is_pass)
+        return render_band(job, start->threads);
     job->output = output_open(job->frame, diagnostics);
     if (!job->output)
         return FRAME_FAILED;

@@ -192,6 +192,8 @@ Plan *plan_new(const Source *source, int reel, const BatchOptions *options)
     if (options->overrides.output)
         rename_pictures(plan, &options->overrides, source_reel_count(source) > 1);
     follow_needs(plan, options->skip_existing);
+    for (int i = 0; bands_are_joined(&options->bands) && i < plan->count; i++)
+        plan->steps[i].runs &= !plan->steps[i].is_pass;
     return plan;
 }
 

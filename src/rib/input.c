@@ -1,5 +1,7 @@
 #include "rib/input.h"
 
+#include "base/snapshot.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
@@ -50,7 +52,8 @@ static void convert_utf16(Input *input)
 
 Input *input_open(const char *path)
 {
-    int descriptor = g_str_equal(path, "-") ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_CLOEXEC);
+    int descriptor =
+        g_str_equal(path, "-") ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(snapshot_path(path), O_CLOEXEC);
     if (descriptor < 0)
         return NULL;
     struct stat status = {0};

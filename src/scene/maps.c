@@ -1,5 +1,6 @@
 #include "scene/maps.h"
 
+#include "base/snapshot.h"
 #include "scene/filters.h"
 #include "scene/limits.h"
 #include "scene/search_path.h"
@@ -63,11 +64,12 @@ bool map_recipe_equal(const MapRecipe *a, const MapRecipe *b)
 
 static bool make(const MapRecipe *recipe, const char *const *pictures, const MakeOptions *options, GError **error)
 {
+    const char *map = snapshot_pass_path(recipe->map);
     switch (recipe->kind) {
-    case MAP_SHADOW: return make_shadow(pictures[0], recipe->map, options, error);
-    case MAP_LATLONG: return make_latlong_environment(pictures[0], recipe->map, options, error);
-    case MAP_CUBE: return make_cube_environment(pictures, recipe->map, recipe->degrees, options, error);
-    default: return make_texture(pictures[0], recipe->map, options, error);
+    case MAP_SHADOW: return make_shadow(pictures[0], map, options, error);
+    case MAP_LATLONG: return make_latlong_environment(pictures[0], map, options, error);
+    case MAP_CUBE: return make_cube_environment(pictures, map, recipe->degrees, options, error);
+    default: return make_texture(pictures[0], map, options, error);
     }
 }
 
@@ -80,6 +82,7 @@ bool map_recipe_run(const MapRecipe *recipe, const char *const *folders, int thr
             report_error(diagnostics, recipe->where, "cannot find the picture \"%s\"", recipe->pictures[i]);
             return false;
         }
+        pictures[i] = snapshot_path(pictures[i]);
     }
     MakeOptions options = recipe->options;
     options.threads = threads;

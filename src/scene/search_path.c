@@ -1,5 +1,7 @@
 #include "scene/search_path.h"
 
+#include "base/snapshot.h"
+
 #include <string.h>
 #include <sys/stat.h>
 
@@ -125,7 +127,7 @@ const char *const *search_path_parse(const char *text, const char *const *previo
 static bool is_file(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+    return stat(snapshot_path(path), &status) == 0 && !S_ISDIR(status.st_mode);
 }
 
 static const char *find_as_named(const char *const *folders, const char *name)

@@ -1,4 +1,5 @@
 /* The steps of a scene: worlds, from WorldBegin to the finished frame, and Make... requests. */
+#include "base/snapshot.h"
 #include "scene/search_path.h"
 #include "scene/state.h"
 
@@ -118,6 +119,8 @@ void world_begin(Scene *scene, Location where)
     set_muted(scene, world->treatment == WORLD_SKIP);
     if (world->treatment == WORLD_PICTURE)
         displays_describe(scene, true);
+    for (int i = 0; world->treatment == WORLD_PASS && i < frame->display_count; i++)
+        world->displays[i].path = snapshot_pass_path(world->displays[i].path);
 
     set_up_camera(scene);
     if (world->treatment >= WORLD_PASS)

@@ -1,4 +1,5 @@
 /* A shader comes from the bundle, the cache or the compiler. Only the last step, cc, runs in the background. */
+#include "base/snapshot.h"
 #include "compiler/compiler.h"
 #include "compiler/vector/bundle.h"
 #include "compiler/vector/cache.h"
@@ -233,7 +234,7 @@ static const ShaderSource *read_source(ShaderLibrary *library, const char *name,
     if (source.is_bundled) {
         source.text = g_strdup(bundled_shader_text(path));
         source.size = strlen(source.text);
-    } else if (!g_file_get_contents(path, &source.text, &source.size, &error)) {
+    } else if (!g_file_get_contents(snapshot_path(path), &source.text, &source.size, &error)) {
         report_error(diagnostics, where, "cannot read the shader \"%s\": %s", name, error->message);
         return NULL;
     }

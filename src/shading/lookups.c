@@ -1,4 +1,5 @@
 /* Passes a kernel's texture, environment and shadow calls on to the maps. */
+#include "base/snapshot.h"
 #include "shading/run.h"
 
 #include <string.h>
@@ -9,10 +10,10 @@ enum { SHORTEST_GAP = 2 * WIDEST_LANES };
 static char *search(const char *name, const char *const *folders)
 {
     if (g_path_is_absolute(name))
-        return g_file_test(name, G_FILE_TEST_EXISTS) ? g_strdup(name) : NULL;
+        return g_file_test(snapshot_path(name), G_FILE_TEST_EXISTS) ? g_strdup(name) : NULL;
     for (; folders && *folders; folders++) {
         g_autofree char *path = g_build_filename(*folders, name, NULL);
-        if (g_file_test(path, G_FILE_TEST_EXISTS))
+        if (g_file_test(snapshot_path(path), G_FILE_TEST_EXISTS))
             return g_steal_pointer(&path);
     }
     return NULL;
@@ -26,7 +27,7 @@ static Texture *open_texture(const ShadingWorld *world, const char *name, TexelE
     /* A path with a drive letter held on another machine, so only the file's own name is of use. */
     if (!path && slashed[1] == ':' && slashed[2] == '/')
         path = search(strrchr(slashed, '/') + 1, world->options.texture_folders);
-    return texture_open(world->options.textures, path ? path : name, encoding, error);
+    return texture_open(world->options.textures, snapshot_path(path ? path : name), encoding, error);
 }
 
 Texture *shading_find_texture(Shading *shading, Word name, TexelEncoding encoding, GError **error)

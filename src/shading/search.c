@@ -1,5 +1,6 @@
 #include "shading/search.h"
 
+#include "base/snapshot.h"
 #include "compiler/compiler.h"
 
 #include <string.h>
@@ -23,7 +24,7 @@ static char *search_folder(const char *folder, const char *name, const char *con
     for (; *suffixes; suffixes++) {
         g_autofree char *file = g_strconcat(name, *suffixes, NULL);
         g_autofree char *path = g_build_filename(strcmp(folder, ".") == 0 ? "" : folder, file, NULL);
-        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        if (g_file_test(snapshot_path(path), G_FILE_TEST_IS_REGULAR))
             return g_steal_pointer(&path);
     }
     return NULL;

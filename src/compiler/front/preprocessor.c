@@ -1,4 +1,5 @@
 /* Directives and included files. It runs within the process because that is quick, and farm nodes have no cpp. */
+#include "base/snapshot.h"
 #include "compiler/front/embedded.h"
 #include "compiler/front/macros.h"
 
@@ -37,12 +38,12 @@ static const char *read_file(Preprocessor *preprocessor, const char *path, Locat
     Compilation *compilation = preprocessor->compilation;
     note_file(preprocessor, path);
     GStatBuf status;
-    if (g_stat(path, &status) == 0 && (!S_ISREG(status.st_mode) || status.st_size > MAX_SOURCE_BYTES))
+    if (g_stat(snapshot_path(path), &status) == 0 && (!S_ISREG(status.st_mode) || status.st_size > MAX_SOURCE_BYTES))
         compilation_fail(compilation, named_at, "'%s' is not a file of at most %d bytes", path, MAX_SOURCE_BYTES);
 
     char *text = NULL;
     size_t size = 0;
-    if (!g_file_get_contents(path, &text, &size, NULL))
+    if (!g_file_get_contents(snapshot_path(path), &text, &size, NULL))
         compilation_fail(compilation, named_at, "cannot read '%s': %s", path, g_strerror(errno));
     compilation_keep(compilation, text);
     if (g_str_has_prefix(text, "\xff\xfe") || g_str_has_prefix(text, "\xfe\xff"))
@@ -56,7 +57,7 @@ static const char *existing_path(Compilation *compilation, const char *folder, c
 {
     bool stands_alone = g_path_is_absolute(name) || strcmp(folder, ".") == 0;
     const char *path = stands_alone ? name : compilation_keep(compilation, g_build_filename(folder, name, NULL));
-    return g_file_test(path, G_FILE_TEST_EXISTS) ? g_intern_string(path) : NULL;
+    return g_file_test(snapshot_path(path), G_FILE_TEST_EXISTS) ? g_intern_string(path) : NULL;
 }
 
 static const char *find_on_disk(Preprocessor *preprocessor, const char *name, const char *includer)

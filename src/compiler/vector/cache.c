@@ -4,6 +4,8 @@
  */
 #include "compiler/vector/cache.h"
 
+#include "base/snapshot.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -56,7 +58,7 @@ static void add_namesakes(GChecksum *sum, const CacheKey *key, const char *prefi
     const char *const *next = key->include_folders;
     for (const char *folder = prefix; folder; folder = next ? *next++ : NULL) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        add_text(sum, g_file_test(path, G_FILE_TEST_EXISTS) ? "y" : "n", 1);
+        add_text(sum, g_file_test(snapshot_path(path), G_FILE_TEST_EXISTS) ? "y" : "n", 1);
     }
 }
 
@@ -70,7 +72,7 @@ static char *library_path(const CacheKey *key, GChecksum *sum, const char *list,
         g_autofree char *path = g_strconcat(**line == '/' ? prefix : "", name, NULL);
         g_autofree char *text = NULL;
         size_t size;
-        if (!g_file_get_contents(path, &text, &size, NULL))
+        if (!g_file_get_contents(snapshot_path(path), &text, &size, NULL))
             return NULL;
         add_text(sum, *line, strlen(*line));
         add_text(sum, text, size);
