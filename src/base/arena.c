@@ -5,7 +5,7 @@
 #include <stdalign.h>
 #include <string.h>
 
-enum { FIRST_CHUNK = 4 << 10, LARGEST_CHUNK = 1 << 20 };
+enum { FIRST_CHUNK = 4 << 10, LARGEST_CHUNK = 256 << 10 };
 
 typedef struct Chunk {
     struct Chunk *older;

@@ -18,6 +18,9 @@ void *arena_alloc(Arena *arena, size_t size);
 /* Not zeroed, and aligned for the widest vector. */
 void *arena_alloc_vectors(Arena *arena, size_t size);
 
+/* The same, for `count` of a type. */
+#define ARENA_NEW_RAW(arena, type, count) ((type *)arena_alloc_vectors(arena, sizeof(type) * (size_t)(count)))
+
 void *arena_copy(Arena *arena, const void *data, size_t size);
 
 /* Calls `destroy(data)` when the contents are freed, the last added first. */

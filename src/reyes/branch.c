@@ -30,16 +30,14 @@ Item item_make(const View *view, const Surface *surface, Box box, int index)
     return item;
 }
 
-static void *allocate(const Growth *growth, size_t size)
+static Arena *node_memory(const Growth *growth)
 {
-    void *memory = g_malloc(size);
-    buckets_retire(growth->tree->buckets, growth->bucket, growth->node->bound, g_free, memory);
-    return memory;
+    return buckets_memory(growth->tree->buckets, growth->worker, growth->bucket, growth->node->bound);
 }
 
 static void make_room(const Growth *growth, int children)
 {
-    growth->node->children = allocate(growth, sizeof(Node) * (size_t)children);
+    growth->node->children = ARENA_NEW_RAW(node_memory(growth), Node, children);
 }
 
 static void add_child(const Growth *growth, Node child)
@@ -57,25 +55,28 @@ static ScreenBound patch_bound(const Growth *growth, const Patch *patch)
     return surface_bound(surface, growth->tree->view, surface_face_box(surface, patch->face, patch_extent(patch)));
 }
 
-static void add_patch(const Growth *growth, const Patch *patch, ScreenBound bound)
+static void add_face(const Growth *growth, int face, ScreenBound bound)
 {
-    add_child(growth, (Node){.kind = NODE_PATCH, .bound = bound, .surface = growth->node->surface, .patch = *patch});
+    add_child(growth, (Node){.kind = NODE_FACE, .bound = bound, .surface = growth->node->surface, .face = face});
 }
 
-static void add_grid(const Growth *growth, const DicePlan *plans, int count, ScreenBound bound)
+static uint32_t stir(uint32_t hash, int32_t value)
 {
-    add_child(
-        growth,
-        (Node){
-            .kind = NODE_GRID, .bound = bound, .surface = growth->node->surface, .plans = plans, .plan_count = count});
+    hash = (hash ^ (uint32_t)value) * 0x9e3779b1U;
+    return hash ^ hash >> 15;
 }
 
-/* Children and the plans that they point at share an allocation. */
-static DicePlan *make_room_with_plans(const Growth *growth, int children, const DicePlan *plans, int plan_count)
+static void add_grid(const Growth *growth, const DicePlan *plans, int count)
 {
-    size_t size = sizeof(DicePlan) * (size_t)plan_count;
-    growth->node->children = allocate(growth, sizeof(Node) * (size_t)children + size);
-    return memcpy(growth->node->children + children, plans, size);
+    const Surface *surface = growth->node->surface;
+    const Patch *patch = &plans->patch;
+    add_child(growth,
+              (Node){.kind = NODE_GRID,
+                     .bound = growth->node->bound,
+                     .tie_break = stir(stir(stir(stir(0, surface->rank), patch->face), patch->min[0]), patch->min[1]),
+                     .surface = surface,
+                     .plans = arena_copy(node_memory(growth), plans, sizeof(DicePlan) * (size_t)count),
+                     .plan_count = count});
 }
 
 void node_grow_patch(const Growth *growth, const Patch *patch)
@@ -83,12 +84,23 @@ void node_grow_patch(const Growth *growth, const Patch *patch)
     DicePlan plan;
     Patch halves[2];
     if (patch_plan(growth->worker, growth->node->surface, patch, &plan, halves)) {
-        add_grid(growth, make_room_with_plans(growth, 1, &plan, 1), 1, growth->node->bound);
+        make_room(growth, 1);
+        add_grid(growth, &plan, 1);
         return;
     }
     make_room(growth, 2);
+    const Patch *kept = arena_copy(node_memory(growth), halves, sizeof halves);
     for (int i = 0; i < 2; i++)
-        add_patch(growth, &halves[i], patch_bound(growth, &halves[i]));
+        add_child(growth, (Node){.kind = NODE_PATCH,
+                                 .bound = patch_bound(growth, &kept[i]),
+                                 .surface = growth->node->surface,
+                                 .patch = &kept[i]});
+}
+
+static void grow_face(const Growth *growth, int face)
+{
+    Patch patch = patch_whole_face(face);
+    node_grow_patch(growth, &patch);
 }
 
 /* `faces` is NULL for the first `count` of the shape. */
@@ -115,12 +127,12 @@ static void grow_cluster(const Growth *growth, const Item *faces, int count)
     }
     grid_starts[grid_count] = plan_count;
 
-    const DicePlan *kept = make_room_with_plans(growth, grid_count + large_count, plans, plan_count);
+    make_room(growth, grid_count + large_count);
     for (int i = 0; i < grid_count; i++)
-        add_grid(growth, kept + grid_starts[i], grid_starts[i + 1] - grid_starts[i], growth->node->bound);
+        add_grid(growth, plans + grid_starts[i], grid_starts[i + 1] - grid_starts[i]);
     for (int i = 0; i < large_count; i++) {
         Patch patch = patch_whole_face(large[i]);
-        add_patch(growth, &patch, patch_bound(growth, &patch));
+        add_face(growth, large[i], patch_bound(growth, &patch));
     }
 }
 
@@ -146,13 +158,6 @@ static Group group_of(Item *items, int count)
     return group;
 }
 
-static bool is_cluster(const View *view, const Group *group)
-{
-    return group->count <= CLUSTER_FACES && group->points <= CLUSTER_POINTS &&
-           group->high[0] - group->low[0] <= (float)(CLUSTER_PIXELS * view->samples[0]) &&
-           group->high[1] - group->low[1] <= (float)(CLUSTER_PIXELS * view->samples[1]);
-}
-
 /* Cuts across the middle of the longer side. Returns how many items come first. */
 static int partition(const Group *group)
 {
@@ -168,42 +173,53 @@ static int partition(const Group *group)
     return before ? before : group->count / 2;
 }
 
-static void add_item(const Growth *growth, const Item *item)
-{
-    if (growth->node->surface) {
-        Patch patch = patch_whole_face(item->index);
-        add_patch(growth, &patch, item->bound);
-    } else {
-        add_child(growth, (Node){.kind = NODE_SURFACE,
-                                 .bound = item->bound,
-                                 .surface = &growth->tree->surfaces[item->index],
-                                 .items = (Item *)item,
-                                 .item_count = 1});
-    }
-}
-
-static void grow_group(const Growth *growth, Item *items, int count)
+static void add_group(const Growth *growth, const Group *group)
 {
     const Surface *surface = growth->node->surface;
-    Group group = group_of(items, count);
-    if (surface && count > 1 && is_cluster(growth->tree->view, &group)) {
+    if (surface && group->count == 1)
+        add_face(growth, group->items->index, group->bound);
+    else
+        add_child(growth, (Node){.kind = surface            ? NODE_FACES
+                                         : group->count > 1 ? NODE_PRIMITIVES
+                                                            : NODE_SURFACE,
+                                 .bound = group->bound,
+                                 .surface = surface || group->count > 1 ? surface
+                                                                        : &growth->tree->surfaces[group->items->index],
+                                 .items = group->items,
+                                 .item_count = group->count});
+}
+
+static bool is_cluster(const Growth *growth, const Group *group)
+{
+    const int *samples = growth->tree->view->samples;
+    return growth->node->surface && group->count <= CLUSTER_FACES && group->points <= CLUSTER_POINTS &&
+           group->high[0] - group->low[0] <= (float)(CLUSTER_PIXELS * samples[0]) &&
+           group->high[1] - group->low[1] <= (float)(CLUSTER_PIXELS * samples[1]);
+}
+
+/* Halves the most numerous part again and again. A wide node saves buckets from stepping through narrow ones. */
+static void grow_group(const Growth *growth, Item *items, int count)
+{
+    Group parts[WIDEST_BRANCH] = {group_of(items, count)};
+    if (count > 1 && is_cluster(growth, parts)) {
         grow_cluster(growth, items, count);
-    } else if (count <= (surface ? 2 : WIDEST_BRANCH) ||
-               (count <= WIDEST_BRANCH && group.points > (float)(count * GRID_POINTS))) {
-        make_room(growth, count);
-        for (int i = 0; i < count; i++)
-            add_item(growth, &items[i]);
-    } else {
-        int before = partition(&group);
-        const Group halves[2] = {group_of(items, before), group_of(items + before, count - before)};
-        make_room(growth, 2);
-        for (int i = 0; i < 2; i++)
-            add_child(growth, (Node){.kind = surface ? NODE_FACES : NODE_PRIMITIVES,
-                                     .bound = halves[i].bound,
-                                     .surface = surface,
-                                     .items = halves[i].items,
-                                     .item_count = halves[i].count});
+        return;
     }
+    int part_count = count > 0;
+    while (part_count < WIDEST_BRANCH) {
+        Group *largest = NULL;
+        for (Group *part = parts; part < parts + part_count; part++)
+            if (part->count > (largest ? largest->count : 1) && !is_cluster(growth, part))
+                largest = part;
+        if (!largest)
+            break;
+        int before = partition(largest);
+        parts[part_count++] = group_of(largest->items + before, largest->count - before);
+        *largest = group_of(largest->items, before);
+    }
+    make_room(growth, part_count);
+    for (int i = 0; i < part_count; i++)
+        add_group(growth, &parts[i]);
 }
 
 static void grow_surface(const Growth *growth)
@@ -211,12 +227,11 @@ static void grow_surface(const Growth *growth)
     const Surface *surface = growth->node->surface;
     int face_count = surface->primitive->poses[0].shape->face_count;
     if (face_count == 1) {
-        Patch patch = patch_whole_face(0);
-        node_grow_patch(growth, &patch);
+        grow_face(growth, 0);
     } else if (face_count <= CLUSTER_FACES && growth->node->items->points <= 0.5f * GRID_POINTS) {
         grow_cluster(growth, NULL, face_count);
     } else {
-        Item *faces = allocate(growth, sizeof(Item) * (size_t)face_count);
+        Item *faces = ARENA_NEW_RAW(node_memory(growth), Item, face_count);
         int count = 0;
         for (int face = 0; face < face_count; face++) {
             faces[count] = item_make(growth->tree->view, surface, surface_face_box(surface, face, whole_face), face);
@@ -231,8 +246,10 @@ void node_grow(const Growth *growth)
     Node *node = growth->node;
     if (node->kind == NODE_SURFACE)
         grow_surface(growth);
+    else if (node->kind == NODE_FACE)
+        grow_face(growth, node->face);
     else if (node->kind == NODE_PATCH)
-        node_grow_patch(growth, &node->patch);
+        node_grow_patch(growth, node->patch);
     else
         grow_group(growth, node->items, node->item_count);
 }

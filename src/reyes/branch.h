@@ -18,6 +18,10 @@ struct Tree {
     Surface *surfaces;
     Item *items;
     Node root;
+
+    /* Of grids that are displaced, and wait to be seen. */
+    atomic_long waiting_bytes;
+    long most_waiting_bytes;
 };
 
 /* One opening of a node. `bucket` is NULL during the survey, when nothing can be freed early. */

@@ -3,15 +3,14 @@
 #include <stdatomic.h>
 
 /* About this many strata a side keep a bucket's samples in a core's own cache. */
-enum { IDEAL_STRATA = 128, SMALLEST_BUCKET = 8, LARGEST_BUCKET = 64 };
+enum { IDEAL_STRATA = 160, SMALLEST_BUCKET = 8, LARGEST_BUCKET = 64 };
 
 /* Neighbours share grids, so a thread takes a few in a row while there are plenty. */
 enum { LONGEST_RUN = 4 };
 
 typedef struct Retired {
     struct Retired *next;
-    GDestroyNotify destroy;
-    void *data;
+    Arena *arena;
 } Retired;
 
 typedef struct Row {
@@ -60,8 +59,7 @@ static void release_row(Row *row)
 {
     for (Retired *retired = atomic_exchange(&row->retired, NULL), *next; retired; retired = next) {
         next = retired->next;
-        retired->destroy(retired->data);
-        g_free(retired);
+        arena_free(retired->arena);
     }
 }
 
@@ -133,12 +131,19 @@ void buckets_finish(Buckets *buckets, const Bucket *bucket)
         release_row(&buckets->rows[i]);
 }
 
-void buckets_retire(Buckets *buckets, const Bucket *current, ScreenBound bound, GDestroyNotify destroy, void *data)
+Arena *buckets_memory(Buckets *buckets, Worker *worker, const Bucket *current, ScreenBound bound)
 {
     int last_row = ((bound.max[1] | 3) / buckets->view->samples[1] - buckets->crop.y_min) / buckets->size;
-    Row *row = &buckets->rows[current ? CLAMP(last_row, current->row, buckets->row_count - 1) : buckets->row_count];
-    Retired *retired = g_new(Retired, 1);
-    *retired = (Retired){row->retired, destroy, data};
-    while (!atomic_compare_exchange_weak(&row->retired, &retired->next, retired))
+    int row = current ? CLAMP(last_row, current->row, buckets->row_count - 1) : buckets->row_count;
+    __auto_type remembered = &worker->lasting[row % REMEMBERED_ROWS];
+    if (remembered->arena && remembered->row == row)
+        return remembered->arena;
+
+    remembered->row = row;
+    remembered->arena = arena_new();
+    Retired *retired = ARENA_NEW(remembered->arena, Retired, 1);
+    *retired = (Retired){buckets->rows[row].retired, remembered->arena};
+    while (!atomic_compare_exchange_weak(&buckets->rows[row].retired, &retired->next, retired))
         ;
+    return remembered->arena;
 }

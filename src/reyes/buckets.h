@@ -1,7 +1,7 @@
 /* The buckets of a frame, and the memory that lives until the last bucket that needs it is done. */
 #pragma once
 
-#include "reyes/view.h"
+#include "reyes/worker.h"
 
 typedef struct Buckets Buckets;
 
@@ -25,5 +25,8 @@ bool buckets_take(Buckets *buckets, int *first, int *end);
 Bucket buckets_get(const Buckets *buckets, int number);
 void buckets_finish(Buckets *buckets, const Bucket *bucket);
 
-/* Calls `destroy(data)` once `current` and every bucket that overlaps `bound` are finished. */
-void buckets_retire(Buckets *buckets, const Bucket *current, ScreenBound bound, GDestroyNotify destroy, void *data);
+/*
+ * An arena for this worker alone, freed once `current` and every bucket that overlaps `bound` are finished. With no
+ * current bucket it lasts as long as the frame.
+ */
+Arena *buckets_memory(Buckets *buckets, Worker *worker, const Bucket *current, ScreenBound bound);

@@ -21,13 +21,6 @@ static float *place_planes(Layout *layout, int planes, int stride)
     return place(layout, sizeof(float) * (size_t)planes * (size_t)stride);
 }
 
-static void lay_out_grid(Layout *layout, Grid *grid)
-{
-    place(layout, sizeof(Grid));
-    grid->lattices = place(layout, sizeof(Lattice) * (size_t)grid->lattice_count);
-    grid->positions = place_planes(layout, 3 * grid->surface->primitive->pose_count, grid->stride);
-}
-
 static void lay_out_unshaded(Layout *layout, const Grid *grid, GridVariableSet uses, int border, Unshaded *unshaded)
 {
     place(layout, sizeof(Unshaded));
@@ -41,42 +34,42 @@ static void lay_out_unshaded(Layout *layout, const Grid *grid, GridVariableSet u
     unshaded->shading.carried = place_planes(layout, grid->surface->traits->carried_planes, grid->stride);
 }
 
-static Layout allocate(Layout measured)
+static Unshaded *unshaded_new(Worker *worker, const Grid *grid, int border)
 {
-    return (Layout){.memory = g_aligned_alloc(1, measured.size, VECTOR_ALIGNMENT)};
+    const Surface *surface = grid->surface;
+    Unshaded unshaded = {.points = {.count = grid->count,
+                                    .stride = grid->stride,
+                                    .run_count = grid->lattice_count,
+                                    .lattices = grid->lattices,
+                                    .lattice_count = grid->lattice_count}};
+    unshaded.shading = shading_grid_for(worker, surface, 0, &unshaded.points);
+    GridVariableSet uses = GRID_BIT(GRID_P) | surface->traits->displace_uses | surface->shading_uses;
+    Layout layout = {0};
+    lay_out_unshaded(&layout, grid, uses, border, &unshaded);
+
+    /* An aligned allocation would take the allocator's slow path, and leave fragments behind. */
+    unshaded.size = (long)layout.size;
+    unshaded.allocation = g_malloc(layout.size + VECTOR_ALIGNMENT);
+    layout =
+        (Layout){.memory = (char *)unshaded.allocation + (-(uintptr_t)unshaded.allocation & (VECTOR_ALIGNMENT - 1))};
+    lay_out_unshaded(&layout, grid, uses, border, &unshaded);
+    return memcpy(layout.memory, &unshaded, sizeof unshaded);
 }
 
 static Grid *grid_new(Worker *worker, const Surface *surface, const DicePlan *plans, int plan_count)
 {
-    Grid grid = {.surface = surface, .lattice_count = plan_count};
+    Grid *grid = ARENA_NEW_RAW(worker->scratch, Grid, 1);
+    *grid = (Grid){.surface = surface, .lattice_count = plan_count};
     int border = 0;
     for (int i = 0; i < plan_count; i++) {
-        grid.count += plan_point_count(&plans[i]);
+        grid->count += plan_point_count(&plans[i]);
         border += surface->stitched ? 2 * (plans[i].rates[0] + plans[i].rates[1] + 2) : 0;
     }
-    grid.stride = plane_stride(grid.count);
-    Layout layout = {0};
-    lay_out_grid(&layout, &grid);
-    layout = allocate(layout);
-    lay_out_grid(&layout, &grid);
-    Grid *placed = (Grid *)layout.memory;
-
-    Unshaded unshaded = {.points = {.count = grid.count,
-                                    .stride = grid.stride,
-                                    .run_count = plan_count,
-                                    .lattices = grid.lattices,
-                                    .lattice_count = plan_count}};
-    unshaded.shading = shading_grid_for(worker, surface, 0, &unshaded.points);
-    GridVariableSet uses = GRID_BIT(GRID_P) | surface->traits->displace_uses | surface->shading_uses;
-    layout = (Layout){0};
-    lay_out_unshaded(&layout, &grid, uses, border, &unshaded);
-    layout = allocate(layout);
-    lay_out_unshaded(&layout, &grid, uses, border, &unshaded);
-
-    grid.unshaded = (Unshaded *)layout.memory;
-    *grid.unshaded = unshaded;
-    *placed = grid;
-    return placed;
+    grid->stride = plane_stride(grid->count);
+    grid->lattices = ARENA_NEW_RAW(worker->scratch, Lattice, plan_count);
+    grid->positions = worker_planes(worker, 3 * surface->primitive->pose_count, grid->stride);
+    grid->unshaded = unshaded_new(worker, grid, border);
+    return grid;
 }
 
 static void fill_lattice(const DicePlan *plan, const Lattice *lattice, float *u, float *v)

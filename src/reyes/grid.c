@@ -1,10 +1,29 @@
 #include "reyes/grid.h"
 
-void grid_free(Grid *grid)
+#include <string.h>
+
+void grid_drop(Grid *grid)
 {
-    g_aligned_free(grid->unshaded);
-    g_aligned_free(grid->channels);
-    g_aligned_free(grid);
+    Unshaded *unshaded = g_steal_pointer(&grid->unshaded);
+    if (unshaded && unshaded->tally)
+        *unshaded->tally -= unshaded->size;
+    if (unshaded)
+        g_free(unshaded->allocation);
+}
+
+Grid *grid_keep(const Grid *grid, Arena *arena, atomic_long *waiting_bytes)
+{
+    Grid *kept = arena_copy(arena, grid, sizeof *grid);
+    kept->lattices = arena_copy(arena, grid->lattices, sizeof(Lattice) * (size_t)grid->lattice_count);
+    size_t size = sizeof(float[3]) * (size_t)grid->surface->primitive->pose_count * (size_t)grid->stride;
+    kept->positions = memcpy(arena_alloc_vectors(arena, size), grid->positions, size);
+
+    Unshaded *unshaded = kept->unshaded;
+    unshaded->shading.lattices = unshaded->points.lattices = kept->lattices;
+    unshaded->tally = waiting_bytes;
+    *waiting_bytes += unshaded->size;
+    arena_defer(arena, (GDestroyNotify)grid_drop, kept);
+    return kept;
 }
 
 Lattice plan_lattice(const Shape *shape, const DicePlan *plan, int first)

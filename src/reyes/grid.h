@@ -16,6 +16,10 @@ typedef struct Unshaded {
     PointSet points;
     Snap *snaps;
     int snap_count;
+
+    void *allocation;
+    long size;
+    atomic_long *tally; /* counts the size until it is freed */
 } Unshaded;
 
 typedef struct Grid {
@@ -42,10 +46,16 @@ typedef struct GridShape {
     bool faces_eye;         /* some triangle does, anywhere */
 } GridShape;
 
+/* The grid is in scratch memory, and must go to grid_keep or grid_drop before that is used again. */
 SIMD_FUNCTION(Grid *, grid_dice, Worker *worker, const Surface *surface, const DicePlan *plans, int plan_count);
 SIMD_FUNCTION(GridShape, grid_measure, const View *view, const Grid *grid);
-SIMD_FUNCTION(void, grid_shade, Worker *worker, Grid *grid);
-void grid_free(Grid *grid);
+SIMD_FUNCTION(void, grid_shade, Worker *worker, Grid *grid, Arena *arena);
+
+/* Moves the grid to an arena. `waiting_bytes` counts the memory that shading will free. */
+Grid *grid_keep(const Grid *grid, Arena *arena, atomic_long *waiting_bytes);
+
+/* Frees what only shading needs. */
+void grid_drop(Grid *grid);
 
 Lattice plan_lattice(const Shape *shape, const DicePlan *plan, int first);
 

@@ -18,11 +18,18 @@ typedef struct Hider {
     int plane_count, row_stride, plane_size;
 } Hider;
 
-static void visit_later(Hider *hider, const Bucket *bucket, Node *node, bool to_grid)
+/* Queues the children that reach the bucket, and passes up what has been learnt of their bounds. */
+static void visit_children(Hider *hider, const Bucket *bucket, Node *node, ScreenBound bound)
 {
-    const ScreenBound *bound = to_grid ? &node->grid_bound : &node->bound;
-    if (bounds_overlap(bound, &bucket->strata))
-        queue_push(&hider->queue, (Visit){bound->z, to_grid, node});
+    ScreenBound all = bound_empty();
+    for (Node *child = node->children; child < node->children + node->child_count; child++) {
+        ScreenBound part = node_bound(child);
+        all = bound_union(all, part);
+        if (bounds_overlap(&part, &bucket->strata))
+            queue_push(&hider->queue, visit_to(child, part.z));
+    }
+    if (all.z > bound.z || !bound_contains(&all, &bound))
+        node_shrink(node, all);
 }
 
 static void sample_grid(Hider *hider, const Grid *grid)
@@ -33,37 +40,45 @@ static void sample_grid(Hider *hider, const Grid *grid)
         SIMD_NAME(sample_sharp_grid)(hider->worker, hider->samples, grid);
 }
 
+static bool is_hidden(const Hider *hider, const Node *node, const ScreenBound *bound)
+{
+    /* Every hit of a solid counts, seen or not. */
+    if (hider->render->has_solids && (!node->surface || node->surface->primitive->attributes->solid))
+        return false;
+    return SIMD_NAME(samples_hide)(hider->samples, bound);
+}
+
 /* Front to back, so that what is hidden is neither split, nor diced, nor shaded. Returns false if nothing is seen. */
 static bool sample_bucket(Hider *hider, const Bucket *bucket)
 {
     Render *render = hider->render;
     bool sampled = false;
     hider->queue.count = 0;
-    visit_later(hider, bucket, hider->root, false);
+    queue_push(&hider->queue, visit_to(hider->root, -INFINITY));
     while (hider->queue.count && !render_should_stop(render)) {
         Visit visit = queue_pop(&hider->queue);
         Node *node = visit.node;
-        const ScreenBound *bound = visit.to_grid ? &node->grid_bound : &node->bound;
-        /* Every hit of a solid counts, seen or not. */
-        bool may_hide =
-            sampled && !(render->has_solids && (!node->surface || node->surface->primitive->attributes->solid));
-        if (may_hide && SIMD_NAME(samples_hide)(hider->samples, bound)) {
-            if (!render->has_solids && bound_contains(bound, &bucket->strata))
-                break;
+        bool is_leaf = node_is_leaf(node);
+        ScreenBound bound = node_bound(node);
+        if (!bounds_overlap(&bound, &bucket->strata))
             continue;
-        }
-        if (visit.to_grid) {
+        if (sampled && is_hidden(hider, node, &bound))
+            continue;
+
+        if (!is_leaf) {
+            node_open(render->tree, hider->worker, bucket, node);
+            if (node_is_leaf(node))
+                queue_push(&hider->queue, visit_to(node, node_bound(node).z));
+            else
+                visit_children(hider, bucket, node, bound);
+        } else if (visit.key != visit_to(node, bound.z).key) {
+            queue_push(&hider->queue, visit_to(node, bound.z)); /* another thread has diced it meanwhile */
+        } else {
             if (!sampled)
                 SIMD_NAME(samples_clear)(hider->samples, bucket);
             sampled = true;
-            sample_grid(hider, node_shade(hider->worker, node));
-            continue;
+            sample_grid(hider, node_shade(render->tree, hider->worker, bucket, node));
         }
-        node_open(render->tree, hider->worker, bucket, node);
-        if (node->grid)
-            visit_later(hider, bucket, node, true);
-        for (int i = 0; i < node->child_count; i++)
-            visit_later(hider, bucket, &node->children[i], false);
     }
     return sampled;
 }

@@ -4,10 +4,23 @@
 #include "reyes/tree.h"
 
 typedef struct Visit {
-    float z;
-    bool to_grid; /* to the grid that the node has become, and not to the node */
+    uint64_t key;
     Node *node;
 } Visit;
+
+/*
+ * Any two grids are sampled in the same order in every bucket, which makes exact ties in depth come out the same
+ * way. No child is nearer than its parent, and at one depth all nodes are opened before any leaf is sampled.
+ */
+static inline Visit visit_to(Node *node, float z)
+{
+    union {
+        float depth;
+        int32_t bits;
+    } pun = {z};
+    uint32_t ordered = (uint32_t)pun.bits ^ ((uint32_t)(pun.bits >> 31) | 1U << 31);
+    return (Visit){(uint64_t)ordered << 32 | (node_is_leaf(node) ? node->tie_break | 1 : 0), node};
+}
 
 typedef struct Queue {
     Visit *heap;

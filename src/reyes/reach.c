@@ -78,6 +78,8 @@ static float pose_reach(Worker *worker, const Primitive *primitive, const Pose *
         .camera_to_object = &placement->from_camera,
         .points = matrix_transform_box(&placement->to_camera, shape->bound),
         .inputs = inputs,
+        .unit_normals = !shape_variable_named(shape, worker->view->names.N, 3) &&
+                        !shape_variable_named(shape, worker->view->names.Np, 3),
         .time = surface_shutter_time(worker->view, pose),
     };
     set_parameter_ranges(shape, &query);

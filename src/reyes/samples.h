@@ -44,6 +44,7 @@ typedef struct Samples {
     Layers *layers; /* for each block */
     bool layered;   /* some block has a sheet */
     bool has_solids;
+    float hidden_from; /* every sample has an opaque hit nearer than this */
     GPtrArray *sheet_pages;
     int sheets_used;
 
@@ -76,7 +77,7 @@ void SIMD_NAME(samples_free)(Samples *samples);
 void SIMD_NAME(samples_clear)(Samples *samples, const Bucket *bucket);
 
 /* True if opaque hits hide all of the bound that lies in the bucket. */
-bool SIMD_NAME(samples_hide)(const Samples *samples, const ScreenBound *bound);
+bool SIMD_NAME(samples_hide)(Samples *samples, const ScreenBound *bound);
 
 Sheet *SIMD_NAME(samples_add_sheet)(Samples *samples, Layers *layers);
 

@@ -77,6 +77,7 @@ void SIMD_NAME(samples_clear)(Samples *samples, const Bucket *bucket)
         samples->layers[i].count = 0;
     samples->layered = false;
     samples->sheets_used = 0;
+    samples->hidden_from = INFINITY;
 
     samples->strata = bucket->strata;
     samples->columns = (bucket->strata.max[0] + 1 - bucket->strata.min[0]) / 4;
@@ -85,8 +86,10 @@ void SIMD_NAME(samples_clear)(Samples *samples, const Bucket *bucket)
         clear_row(samples, row);
 }
 
-bool SIMD_NAME(samples_hide)(const Samples *samples, const ScreenBound *bound)
+bool SIMD_NAME(samples_hide)(Samples *samples, const ScreenBound *bound)
 {
+    if (bound->z >= samples->hidden_from)
+        return true;
     ScreenBound part = bound_intersection(*bound, samples->strata);
     int first = block_index(samples, part.min[0], part.min[1]), last = block_index(samples, part.min[0], part.max[1]);
     int width = (part.max[0] >> 2) - (part.min[0] >> 2) + 1;
@@ -97,6 +100,8 @@ bool SIMD_NAME(samples_hide)(const Samples *samples, const ScreenBound *bound)
         if (v_any(v_less_equal(v_splat(bound->z), farthest)))
             return false;
     }
+    if (bound_contains(bound, &samples->strata))
+        samples->hidden_from = bound->z;
     return true;
 }
 

@@ -26,7 +26,7 @@ static const float *run_shaders(Worker *worker, Grid *grid, float *values)
     SIMD_PICK(points_attach)(worker, surface, 0, &grid->unshaded->points, surface->shading_uses, &shading);
     if (surface->shading_uses & GRID_BIT(GRID_DPDTIME))
         SIMD_NAME(poses_velocity)
-        (worker->view, surface, grid->positions, grid->stride, shading.variables[GRID_DPDTIME]);
+    (worker->view, surface, grid->positions, grid->stride, shading.variables[GRID_DPDTIME]);
 
     ShadingOutput outputs[frame->extra_channel_count + 1];
     for (int i = 0; i < frame->extra_channel_count; i++) {
@@ -44,7 +44,7 @@ static void follow_snaps(const Unshaded *unshaded, const float *from, float *to)
         to[snap->point] = from[snap->from] + snap->weight * (from[snap->to] - from[snap->from]);
 }
 
-void SIMD_NAME(grid_shade)(Worker *worker, Grid *grid)
+void SIMD_NAME(grid_shade)(Worker *worker, Grid *grid, Arena *arena)
 {
     ReyesStage outer = worker_enter(worker, STAGE_SHADE);
     arena_reset(worker->scratch);
@@ -63,11 +63,10 @@ void SIMD_NAME(grid_shade)(Worker *worker, Grid *grid)
     if (grid->trimmed)
         points_trim(shape, &grid->unshaded->points, plane_at(channels, count++, grid->stride));
 
-    if (count)
-        grid->channels =
-            memcpy(g_aligned_alloc((size_t)count, plane_size, VECTOR_ALIGNMENT), channels, (size_t)count * plane_size);
+    grid->channels =
+        memcpy(arena_alloc_vectors(arena, (size_t)count * plane_size), channels, (size_t)count * plane_size);
     for (int i = 0; i < count; i++)
         follow_snaps(grid->unshaded, plane_at(channels, i, grid->stride), plane_at(grid->channels, i, grid->stride));
-    g_clear_pointer(&grid->unshaded, g_aligned_free);
+    grid_drop(grid);
     worker_enter(worker, outer);
 }

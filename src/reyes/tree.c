@@ -3,6 +3,9 @@
 /* A lattice is diced again if displacement left its micropolygons this many times too large, on average. */
 #define TOO_COARSE 1.5f
 
+/* Grids wait for about a row of buckets, or for more if their reach is long. */
+enum { WAITING_BYTES_A_COLUMN = 12 << 10, LEAST_WAITING_BYTES = 8 << 20 };
+
 enum { MOST_REFINEMENTS = 2, SPINS_BEFORE_SLEEP = 2000 };
 
 Tree *tree_new(Worker *worker, Buckets *buckets)
@@ -12,6 +15,7 @@ Tree *tree_new(Worker *worker, Buckets *buckets)
     tree->view = worker->view;
     tree->buckets = buckets;
     tree->extent = buckets_extent(buckets);
+    tree->most_waiting_bytes = MAX(LEAST_WAITING_BYTES, (long)frame->camera.width * WAITING_BYTES_A_COLUMN);
     tree->surfaces = g_new(Surface, frame->primitive_count);
     tree->items = g_new(Item, frame->primitive_count);
     tree->root = (Node){.kind = NODE_PRIMITIVES, .bound = bound_empty(), .items = tree->items};
@@ -91,61 +95,87 @@ void node_refine(Tree *tree, Worker *worker, Node *node, GridShape shape)
     node->state = refined ? NODE_OPEN : NODE_SURVEYED;
 }
 
-static void dice(const Growth *growth)
+static Grid *dice(const Growth *growth)
 {
-    Worker *worker = growth->worker;
+    Node *node = growth->node;
+    Grid *grid = SIMD_PICK(grid_dice)(growth->worker, node->surface, node->plans, node->plan_count);
+    growth->worker->stats.grids++;
+    growth->worker->stats.micropolygons_diced += grid_micropolygon_count(grid);
+    return grid;
+}
+
+static void keep(const Growth *growth, const Grid *grid)
+{
+    Tree *tree = growth->tree;
+    Arena *arena = buckets_memory(tree->buckets, growth->worker, growth->bucket, growth->node->bound);
+    growth->node->grid = grid_keep(grid, arena, &tree->waiting_bytes);
+}
+
+/* A grid that is dropped is diced again if it comes to be seen. One that faces away is the least likely to be. */
+static bool is_worth_keeping(const Growth *growth, GridShape shape)
+{
+    const Tree *tree = growth->tree;
+    if (!growth->bucket)
+        return false;
+    return bounds_overlap(&growth->node->bound, &growth->bucket->strata) ||
+           tree->waiting_bytes < (shape.faces_eye ? tree->most_waiting_bytes : tree->most_waiting_bytes / 2);
+}
+
+static NodeState open_grid(const Growth *growth)
+{
     Node *node = growth->node;
     const Surface *surface = node->surface;
-    Grid *grid = SIMD_PICK(grid_dice)(worker, surface, node->plans, node->plan_count);
-    worker->stats.grids++;
-    worker->stats.micropolygons_diced += grid_micropolygon_count(grid);
-
-    node->grid_bound = bound_intersection(grid->bound, node->bound);
+    Grid *grid = dice(growth);
+    ScreenBound bound = bound_intersection(grid->bound, node->bound);
     bool may_refine = surface->moves_points && node->plan_count == 1;
-    if (!bound_is_empty(node->grid_bound) && (may_refine || surface->one_sided)) {
-        GridShape shape = SIMD_PICK(grid_measure)(worker->view, grid);
-        Patch finer;
-        bool refined = may_refine && refine(surface, node->plans, shape, &finer);
-        if (refined)
-            node_grow_patch(growth, &finer);
-        if (refined || (surface->one_sided && !shape.faces_eye))
-            node->grid_bound = bound_empty();
+    GridShape shape = {.faces_eye = true};
+    if (!bound_is_empty(bound) && (may_refine || surface->one_sided))
+        shape = SIMD_PICK(grid_measure)(growth->worker->view, grid);
+
+    Patch finer;
+    if (may_refine && refine(surface, node->plans, shape, &finer)) {
+        grid_drop(grid);
+        node_grow_patch(growth, &finer);
+        if (!node->child_count)
+            node_shrink(node, bound_empty());
+        return NODE_OPEN;
     }
-    if (bound_is_empty(node->grid_bound) || !growth->bucket) {
-        grid_free(grid);
-        return;
+    bool unseen = bound_is_empty(bound) || (surface->one_sided && !shape.faces_eye);
+    node_shrink(node, unseen ? bound_empty() : bound);
+    if (unseen || !is_worth_keeping(growth, shape)) {
+        grid_drop(grid);
+        return NODE_SURVEYED;
     }
-    node->grid = grid;
-    buckets_retire(growth->tree->buckets, growth->bucket, node->grid_bound, (GDestroyNotify)grid_free, grid);
+    keep(growth, grid);
+    return NODE_OPEN;
 }
 
 void node_open(Tree *tree, Worker *worker, const Bucket *bucket, Node *node)
 {
-    NodeState enough = bucket ? NODE_OPEN : NODE_SURVEYED;
-    if (node->state >= enough)
+    if (node->state != NODE_CLOSED)
         return;
     node_lock(worker, node);
-    if (node->state < enough) {
+    if (node->state == NODE_CLOSED) {
         ReyesStage outer = worker_enter(worker, STAGE_SPLIT);
         Growth growth = {tree, worker, bucket, node};
-        if (node->kind == NODE_GRID)
-            dice(&growth);
-        else
+        if (node->kind != NODE_GRID)
             node_grow(&growth);
-        /* The survey throws grids away, so that memory does not grow with the scene. */
-        node->state = node->kind == NODE_GRID && !node->children ? enough : NODE_OPEN;
+        node->state = node->kind == NODE_GRID ? open_grid(&growth) : NODE_OPEN;
         worker_enter(worker, outer);
     }
     node_unlock(node);
 }
 
-const Grid *node_shade(Worker *worker, Node *node)
+const Grid *node_shade(Tree *tree, Worker *worker, const Bucket *bucket, Node *node)
 {
     if (node->state == NODE_SHADED)
         return node->grid;
     node_lock(worker, node);
+    Growth growth = {tree, worker, bucket, node};
+    if (node->state == NODE_SURVEYED)
+        keep(&growth, dice(&growth));
     if (node->state != NODE_SHADED) {
-        SIMD_PICK(grid_shade)(worker, node->grid);
+        SIMD_PICK(grid_shade)(worker, node->grid, buckets_memory(tree->buckets, worker, bucket, node->bound));
         node->state = NODE_SHADED;
         if (worker->counting) {
             GridShape shape = SIMD_PICK(grid_measure)(worker->view, node->grid);
@@ -160,9 +190,10 @@ const Grid *node_shade(Worker *worker, Node *node)
 
 static void tighten(Node *node)
 {
-    node->bound = node->kind == NODE_GRID ? node->grid_bound : bound_empty();
+    ScreenBound bound = node_is_leaf(node) ? node->bound : bound_empty();
     for (int i = 0; i < node->child_count; i++)
-        node->bound = bound_union(node->bound, node->children[i].bound);
+        bound = bound_union(bound, node_bound(&node->children[i]));
+    node_shrink(node, bound);
     node->awaits_survey = false;
 }
 

@@ -11,34 +11,72 @@
 typedef struct Tree Tree;
 typedef struct Item Item;
 
-typedef enum NodeKind { NODE_PRIMITIVES, NODE_SURFACE, NODE_FACES, NODE_PATCH, NODE_GRID } NodeKind;
-typedef enum NodeState { NODE_CLOSED, NODE_SURVEYED, NODE_OPEN, NODE_SHADED } NodeState;
+typedef enum __attribute__((packed)) NodeKind {
+    NODE_PRIMITIVES,
+    NODE_SURFACE,
+    NODE_FACES,
+    NODE_FACE,
+    NODE_PATCH,
+    NODE_GRID
+} NodeKind;
 
+/* A surveyed node is a grid whose true bound is known, but whose points were not kept. */
+typedef enum __attribute__((packed)) NodeState { NODE_CLOSED, NODE_SURVEYED, NODE_OPEN, NODE_SHADED } NodeState;
+
+/* One cache line: buckets spend much of their time reading these. */
 typedef struct Node {
-    ScreenBound bound; /* within its parent's */
+    ScreenBound bound; /* within its parent's; it shrinks as the branch is opened */
     NodeKind kind;
     _Atomic NodeState state;
     atomic_bool awaits_survey;
     int lock;
+    uint32_t tie_break; /* orders grids at one depth */
+    union {
+        int item_count, plan_count, face;
+    };
+    int child_count;
     const Surface *surface;
     union {
-        struct {
-            Item *items;
-            int item_count;
-        };
-        Patch patch;
-        struct {
-            const DicePlan *plans;
-            int plan_count;
-        };
+        Item *items;
+        const Patch *patch;
+        const DicePlan *plans;
     };
 
-    /* Once it is open, it has children or a grid. The grid is freed with the last bucket in `grid_bound`. */
-    struct Node *children;
-    int child_count;
-    Grid *grid;
-    ScreenBound grid_bound;
+    /* Once it is open. A grid node has children instead if it was too coarse. */
+    union {
+        struct Node *children;
+        Grid *grid;
+    };
 } Node;
+
+/*
+ * Threads shrink bounds while others read them. No lock is needed, since any mix of old and new numbers still holds
+ * all that is in the node.
+ */
+static inline ScreenBound node_bound(const Node *node)
+{
+    ScreenBound bound;
+    for (int axis = 0; axis < 2; axis++) {
+        bound.min[axis] = __atomic_load_n(&node->bound.min[axis], __ATOMIC_RELAXED);
+        bound.max[axis] = __atomic_load_n(&node->bound.max[axis], __ATOMIC_RELAXED);
+    }
+    __atomic_load(&node->bound.z, &bound.z, __ATOMIC_RELAXED);
+    return bound;
+}
+
+static inline void node_shrink(Node *node, ScreenBound bound)
+{
+    for (int axis = 0; axis < 2; axis++) {
+        __atomic_store_n(&node->bound.min[axis], bound.min[axis], __ATOMIC_RELAXED);
+        __atomic_store_n(&node->bound.max[axis], bound.max[axis], __ATOMIC_RELAXED);
+    }
+    __atomic_store(&node->bound.z, &bound.z, __ATOMIC_RELAXED);
+}
+
+static inline bool node_is_leaf(const Node *node)
+{
+    return node->kind == NODE_GRID && node->state != NODE_CLOSED && !node->child_count;
+}
 
 Tree *tree_new(Worker *worker, Buckets *buckets);
 void tree_free(Tree *tree);
@@ -49,8 +87,11 @@ void tree_free(Tree *tree);
  */
 Node *tree_survey(Tree *tree, Worker *worker, unsigned thread);
 
+/* Gives a closed node its children or, if it is a leaf, its true bound. `bucket` is the one at hand, or NULL. */
 void node_open(Tree *tree, Worker *worker, const Bucket *bucket, Node *node);
-const Grid *node_shade(Worker *worker, Node *node);
+
+/* For a leaf that overlaps the bucket. */
+const Grid *node_shade(Tree *tree, Worker *worker, const Bucket *bucket, Node *node);
 
 /*
  * For a renderer that dices grid nodes itself. A grid whose micropolygons have a larger mean area than

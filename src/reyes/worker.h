@@ -7,10 +7,18 @@
 
 #include <time.h>
 
+enum { REMEMBERED_ROWS = 32 };
+
 typedef struct Worker {
     const View *view;
     Shading *shading;
     Arena *scratch; /* reset by whoever starts a step: a split, a dicing or a shading */
+
+    /* Its own memory for what lasts as long as a row of buckets: see buckets_memory. */
+    struct {
+        int row;
+        Arena *arena;
+    } lasting[REMEMBERED_ROWS];
 
     bool counting;
     ReyesStats stats; /* its mean area is still a sum */

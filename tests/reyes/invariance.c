@@ -2,7 +2,7 @@
 #include "../support/picture.h"
 
 static const char rough[] = "displacement rough(float Km = 0.25)\n{\n"
-                            "    P += normalize(N) * Km * noise(3 * transform(\"object\", P));\n"
+                            "    P += normalize(N) * Km * float noise(3 * transform(\"object\", P));\n"
                             "    N = calculatenormal(P);\n}\n";
 
 /* The loop's length differs from point to point, so no bound can be proven. It adds what `rough` does. */
