@@ -170,6 +170,17 @@ SIMD_INLINE vfloat v_abs(vfloat x)
     return (vfloat)((vint)x & INT32_MAX);
 }
 
+/* Keeps the compiler from fusing the product `x` with the sum that uses it. */
+SIMD_INLINE vfloat v_rounded(vfloat x)
+{
+#ifdef X86
+    __asm__("" : "+v"(x));
+#else
+    __asm__("" : "+w"(x));
+#endif
+    return x;
+}
+
 SIMD_INLINE vfloat v_sqrt(vfloat x)
 {
 #ifdef X86
@@ -200,6 +211,34 @@ SIMD_INLINE vfloat v_gather(const float *base, vint index)
     for (int lane = 0; lane < LANES; lane++)
         result[lane] = base[index[lane]];
     return result;
+#endif
+}
+
+/* Lane i takes lane index[i]. */
+SIMD_INLINE vfloat v_permute(vfloat x, vint index)
+{
+#if LANES == 16
+    return _mm512_permutexvar_ps((__m512i)index, x);
+#elif LANES == 8
+    return _mm256_permutevar8x32_ps(x, (__m256i)index);
+#else
+    return (vfloat){x[index[0] & 3], x[index[1] & 3], x[index[2] & 3], x[index[3] & 3]};
+#endif
+}
+
+/* The numbers of the lanes that are set, packed to the front: an index for v_permute. */
+SIMD_INLINE vint v_packed_lanes(vmask mask)
+{
+#if LANES == 16
+    return (vint)_mm512_maskz_compress_epi32(mask, (__m512i)v_lane_index());
+#elif LANES == 8
+    uint64_t bytes = _pdep_u64(v_bits(mask), 0x0101010101010101U) * 0xff;
+    return (vint)_mm256_cvtepu8_epi32(_mm_cvtsi64_si128((long long)_pext_u64(0x0706050403020100U, bytes)));
+#else
+    vint lanes = {0};
+    for (int lane = 0, count = 0; lane < LANES; count -= mask[lane++])
+        lanes[count] = lane;
+    return lanes;
 #endif
 }
 

@@ -95,17 +95,6 @@ SIMD_INLINE Box hull_to_box(Hull hull, const Matrix *to_camera)
     return (Box){f4_xyz(hull.min), f4_xyz(hull.max)};
 }
 
-/* Keeps a product from being fused into the sum that follows, which would round its two terms differently. */
-SIMD_INLINE vfloat v_rounded(vfloat x)
-{
-#if LANES > 4
-    __asm__("" : "+v"(x));
-#elif !defined(__SSE2__)
-    __asm__("" : "+m"(x));
-#endif
-    return x;
-}
-
 /* Gives the same bits as v_mix(b, a, 1 - t), and is exact at both ends and between equal values. */
 SIMD_INLINE vfloat v_mix(vfloat a, vfloat b, vfloat t)
 {

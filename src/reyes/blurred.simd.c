@@ -2,7 +2,8 @@
  * Samples grids that move or are out of focus. Each slice of the pattern covers a short time and a small part of the
  * lens, so a micropolygon's box stays small within it, however large the blur (Fatahalian et al. 2009).
  *
- * Corners are tested in camera space, relative to each sample's own ray, which holds behind the eye too.
+ * Each lane has a micropolygon, and steps through the pixels of its own box. Corners are tested in camera space,
+ * relative to the sample's ray, which holds behind the eye too.
  */
 #include "reyes/deposit.h"
 
@@ -13,6 +14,16 @@ typedef struct Sweep {
     float per_time;
 } Sweep;
 
+/* Hits lie scattered over the bucket. They are queued, so that testing has no branches. */
+enum { QUEUED_HITS = 256 };
+
+typedef struct HitQueue {
+    int count;
+    struct {
+        float each[QUEUED_HITS + LANES];
+    } place, u, v, z; /* `place` holds integers: the sample's number in the bucket, times LANES, plus the lane */
+} HitQueue;
+
 typedef struct Blur {
     Deposit deposit;
     const Camera *camera;
@@ -21,6 +32,7 @@ typedef struct Blur {
     float per_focal_distance;
     float facing;
     int first_pixel[2], last_pixel[2]; /* of those with a stratum in the bucket */
+    HitQueue *queue;
     ReyesStats *stats;
 } Blur;
 
@@ -120,103 +132,170 @@ SIMD_INLINE vmask find_reach(const Blur *blur, const Sweep *sweep, const float t
     return live;
 }
 
-/* A block of a slice's samples, as rays: a point is on one where its x - origin_x == its z * slope_x, and so for y. */
+/* A point is on a ray where its x - origin_x == its z * slope_x, and so for y. */
 typedef struct Rays {
     vfloat t;
     vfloat origin[2], slope[2];
+    vint stratum[2];
 } Rays;
 
-SIMD_INLINE Rays load_rays(const Blur *blur, const Slice *slice, int index, const int tile[2], const Sweep *sweep)
+SIMD_INLINE vfloat bit_field(vuint word, int first, int count)
 {
-    Rays rays = {.t = (v_load(slice->times + index) - sweep->time[0]) * sweep->per_time};
+    return v_to_float((vint)(word >> first & ((1U << count) - 1)));
+}
+
+SIMD_INLINE Rays load_rays(const Blur *blur, const Slice *slice, const vint pixel[2], const Sweep *sweep)
+{
+    const View *view = blur->deposit.samples->view;
+    int period = blur->pattern->period;
+    vint index = (pixel[1] & (period - 1)) << __builtin_ctz((unsigned)period) | (pixel[0] & (period - 1));
+    vuint word = (vuint)v_gather((const float *)slice->packed, index);
+    vfloat time = slice->time[0] + bit_field(word, 2 * POSITION_BITS, TIME_BITS) * slice->time_step;
+    Rays rays = {.t = (time - sweep->time[0]) * sweep->per_time};
+#pragma GCC unroll 2
     for (int axis = 0; axis < 2; axis++) {
-        vfloat raster =
-            v_load((axis ? slice->y : slice->x) + index) + ((float)tile[axis] - blur->camera->raster_offset[axis]);
-        vfloat lens = v_load((axis ? slice->lens_ys : slice->lens_xs) + index) * blur->lens[axis];
+        vfloat within = bit_field(word, axis * POSITION_BITS, POSITION_BITS) * (1 / SUBPIXELS);
+        vfloat whole = v_to_float(pixel[axis]), samples = v_splat((float)view->samples[axis]);
+        vfloat raster = (whole - blur->camera->raster_offset[axis]) + within;
+        vfloat lens = bit_field(word, 2 * POSITION_BITS + TIME_BITS + axis * LENS_BITS, LENS_BITS) *
+                          (slice->lens_step[axis] * blur->lens[axis]) +
+                      (axis ? slice->lens_y : slice->lens_x)[0] * blur->lens[axis];
         rays.origin[axis] = blur->camera->perspective ? lens : raster;
         rays.slope[axis] = blur->camera->perspective ? raster - lens * blur->per_focal_distance : v_splat(0);
+        rays.stratum[axis] = v_truncate(whole * samples + v_floor(within * samples)) + view->filter_reach[axis];
     }
     return rays;
 }
 
+/* With both products rounded, an edge has opposite values from its two sides, and a collapsed one has zero. */
 SIMD_INLINE vfloat cross(const vfloat x[4], const vfloat y[4], int from, int to)
 {
-    return x[from] * y[to] - y[from] * x[to];
+    return v_rounded(x[from] * y[to]) - v_rounded(y[from] * x[to]);
 }
 
-/* The weights are of the triangle's corners 0, 3 and the other. They come back summing to 1. */
-SIMD_INLINE vmask triangle_hits(vfloat weights[3], float facing, float share)
+/* `edges` are opposite corners 0, 3 and the other. They come back as weights that sum to `*area`. */
+SIMD_INLINE vmask triangle_hits(vfloat edges[3], float facing, vfloat share, vfloat *area)
 {
-    vfloat area = weights[0] + weights[1] + weights[2], per_area = 1 / (area * (1 + 3 * share));
-    for (int i = 0; i < 3; i++)
-        weights[i] = (weights[i] + area * share) * per_area;
-    vfloat least = v_min(weights[0], v_min(weights[1], weights[2]));
-    return v_less_equal(v_splat(0), least) & v_less(v_splat(0), facing == 0 ? v_abs(area) : area * facing);
+    *area = edges[0] + edges[1] + edges[2];
+    vfloat hem = *area * share, sign = facing == 0 ? *area : v_splat(facing);
+    edges[0] += hem;
+    edges[1] += hem;
+    edges[2] += hem;
+    vint against = (((vint)edges[0] ^ (vint)sign) | ((vint)edges[1] ^ (vint)sign)) | ((vint)edges[2] ^ (vint)sign);
+    return v_less_int(v_splat_int(-1), against) & ~v_equal(*area, v_splat(0));
 }
 
-SIMD_INLINE Hits test_rays(const Blur *blur, const Sweep *sweep, int lane, Rays rays, float share, vfloat *depth)
+SIMD_INLINE Hits test_rays(const Blur *blur, const Sweep *sweep, Rays rays, vfloat share, vfloat *depth)
 {
-    vfloat at[3][4];
+    vfloat x[4], y[4], z[4];
+#pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
-        at[2][i] = lane_value(&sweep->start[2].at[i], lane) + rays.t * lane_value(&sweep->travel[2].at[i], lane);
-        for (int axis = 0; axis < 2; axis++)
-            at[axis][i] = (lane_value(&sweep->start[axis].at[i], lane) - rays.origin[axis]) +
-                          rays.t * lane_value(&sweep->travel[axis].at[i], lane) - at[2][i] * rays.slope[axis];
+        z[i] = sweep->start[2].at[i] + rays.t * sweep->travel[2].at[i];
+        x[i] = (sweep->start[0].at[i] - rays.origin[0]) + rays.t * sweep->travel[0].at[i] - z[i] * rays.slope[0];
+        y[i] = (sweep->start[1].at[i] - rays.origin[1]) + rays.t * sweep->travel[1].at[i] - z[i] * rays.slope[1];
     }
-    vfloat diagonal = cross(at[0], at[1], 3, 0);
-    vfloat first[3] = {cross(at[0], at[1], 1, 3), cross(at[0], at[1], 0, 1), diagonal};
-    vfloat second[3] = {cross(at[0], at[1], 3, 2), cross(at[0], at[1], 2, 0), -diagonal};
-    vmask in_first = triangle_hits(first, blur->facing, share);
+    vfloat diagonal = cross(x, y, 3, 0), areas[2];
+    vfloat first[3] = {cross(x, y, 1, 3), cross(x, y, 0, 1), diagonal};
+    vfloat second[3] = {cross(x, y, 3, 2), cross(x, y, 2, 0), -diagonal};
+    vmask in_first = triangle_hits(first, blur->facing, share, &areas[0]);
+    vmask in_second = triangle_hits(second, blur->facing, share, &areas[1]);
+    vfloat per_area = 1 / (v_select(in_first, areas[0], areas[1]) * (1 + 3 * share));
     Hits hits = {
-        .mask = in_first | triangle_hits(second, blur->facing, share),
-        .u = v_select(in_first, 1 - first[0], second[1]),
-        .v = v_select(in_first, first[1], 1 - second[0]),
+        .mask = (in_first | in_second) & v_less_equal(v_splat(0), rays.t) & v_less(rays.t, v_splat(1)),
+        .u = v_select(in_first, 1 - first[0] * per_area, second[1] * per_area),
+        .v = v_select(in_first, first[1] * per_area, 1 - second[0] * per_area),
     };
-    hits.mask &= v_less_equal(v_splat(0), rays.t) & v_less(rays.t, v_splat(1));
-    vfloat top = at[2][0] + hits.u * (at[2][1] - at[2][0]), bottom = at[2][2] + hits.u * (at[2][3] - at[2][2]);
+    vfloat top = z[0] + hits.u * (z[1] - z[0]), bottom = z[2] + hits.u * (z[3] - z[2]);
     *depth = top + hits.v * (bottom - top);
     return hits;
 }
 
-/* A slice's samples are scattered over the bucket's blocks, so its hits are written one by one. */
-SIMD_INLINE void scatter_hits(const Blur *blur, DepositPath path, const uint8_t (*strata)[2], int x, int y, int lane,
-                              Hits hits, vfloat depth)
+SIMD_INLINE void queue_hits(const Blur *blur, const vint stratum[2], Hits hits, vfloat depth)
 {
-    Samples *samples = blur->deposit.samples;
-    const View *view = samples->view;
-    for (unsigned bits = v_bits(hits.mask); bits; bits &= bits - 1) {
-        int hit = __builtin_ctz(bits);
-        int column = (x + (hit & 3)) * view->samples[0] + strata[hit][0] + view->filter_reach[0];
-        int row = (y + (hit >> 2)) * view->samples[1] + strata[hit][1] + view->filter_reach[1];
-        if (!bounds_overlap(&samples->strata, &(ScreenBound){{column, row}, {column, row}, 0}))
+    const Samples *samples = blur->deposit.samples;
+    vint x = stratum[0] - samples->strata.min[0], y = stratum[1] - samples->strata.min[1];
+    vint outside = x | y | (samples->strata.max[0] - stratum[0]) | (samples->strata.max[1] - stratum[1]);
+    hits.mask &= v_less_int(v_splat_int(-1), outside);
+    vint block = (vint)((vuint)y / BLOCK_ROWS) * samples->columns + (x >> 2);
+    vint sample = block * LANES + (y & (BLOCK_ROWS - 1)) * 4 + (x & 3);
+
+    HitQueue *queue = blur->queue;
+    vint order = v_packed_lanes(hits.mask);
+    v_store(queue->place.each + queue->count, v_permute((vfloat)(sample * LANES + v_lane_index()), order));
+    v_store(queue->u.each + queue->count, v_permute(hits.u, order));
+    v_store(queue->v.each + queue->count, v_permute(hits.v, order));
+    v_store(queue->z.each + queue->count, v_permute(depth, order));
+    queue->count += v_count(hits.mask);
+}
+
+/* The usual case has no need of a whole vector for each hit. */
+SIMD_INLINE void write_colors(const Deposit *deposit, vint places, vfloat u, vfloat v, vfloat z, int count)
+{
+    vint lanes = places & (LANES - 1);
+    vfloat colors[3];
+    for (int c = 0; c < 3; c++) {
+        const vfloat *terms = deposit->terms[1 + c];
+        colors[c] = (v_permute(terms[0], lanes) + u * v_permute(terms[1], lanes)) +
+                    v * (v_permute(terms[2], lanes) + u * v_permute(terms[3], lanes));
+    }
+    for (int i = 0; i < count; i++) {
+        unsigned sample = (unsigned)places[i] / LANES, lane = sample % LANES;
+        Block *block = block_at(deposit->samples, (int)(sample / LANES));
+        if (z[i] > block->z[lane] || (z[i] == block->z[lane] && deposit->rank >= block->rank[lane]))
             continue;
-        int index = block_index(samples, column, row);
-        Hits one = {v_equal_int(v_lane_index(), v_splat_int(lane_of(column, row))), v_splat(hits.u[hit]),
-                    v_splat(hits.v[hit])};
-        deposit_hits(&blur->deposit, path, block_at(samples, index), index, lane, one, v_splat(depth[hit]));
-        blur->stats->sample_hits++;
+        block->z[lane] = z[i];
+        block->rank[lane] = deposit->rank;
+        for (int c = 0; c < 3; c++)
+            block->values[c][lane] = colors[c][i];
     }
 }
 
-SIMD_INLINE void sample_slice(const Blur *blur, DepositPath path, const Sweep *sweep, const Slice *slice,
-                              const Reach *reach, unsigned live)
+static void write_hits(const Deposit *deposit, vint places, vfloat u, vfloat v, vfloat z, int count)
 {
-    int period = blur->pattern->period;
-    for (; live; live &= live - 1) {
-        int lane = __builtin_ctz(live);
-        for (int y = reach->first[1][lane] & -BLOCK_ROWS; y <= reach->last[1][lane]; y += BLOCK_ROWS)
-            for (int x = reach->first[0][lane] & -4; x <= reach->last[0][lane]; x += 4) {
-                int index = strip_index(x & (period - 1), y & (period - 1), period);
-                Rays rays = load_rays(blur, slice, index, (int[2]){x & -period, y & -period}, sweep);
-                vfloat depth;
-                Hits hits = test_rays(blur, sweep, lane, rays, reach->hem_share[lane], &depth);
-                scatter_hits(blur, path, slice->strata + index, x, y, lane, hits, depth);
-                blur->stats->sample_tests += LANES;
-            }
+    for (int i = 0; i < count; i++) {
+        int sample = places[i] / LANES, index = sample / LANES;
+        Hits one = {v_equal_int(v_lane_index(), v_splat_int(sample % LANES)), v_splat(u[i]), v_splat(v[i])};
+        deposit_hits(deposit, DEPOSIT_GENERAL, block_at(deposit->samples, index), index, places[i] % LANES, one,
+                     v_splat(z[i]));
     }
 }
 
-SIMD_INLINE void sample_sweep(const Blur *blur, DepositPath path, const Lattice *lattice, int offset, int pose)
+static void empty_queue(const Blur *blur)
+{
+    HitQueue *queue = blur->queue;
+    for (int i = 0; i < queue->count; i += LANES) {
+        vint places = (vint)v_load(queue->place.each + i);
+        vfloat u = v_load(queue->u.each + i), v = v_load(queue->v.each + i), z = v_load(queue->z.each + i);
+        if (blur->deposit.path == DEPOSIT_COLOR)
+            write_colors(&blur->deposit, places, u, v, z, MIN(LANES, queue->count - i));
+        else
+            write_hits(&blur->deposit, places, u, v, z, MIN(LANES, queue->count - i));
+    }
+    blur->stats->sample_hits += queue->count;
+    queue->count = 0;
+}
+
+SIMD_INLINE void sample_slice(const Blur *blur, const Sweep *sweep, const Slice *slice, const Reach *reach, vmask live)
+{
+    vint pixel[2] = {reach->first[0], reach->first[1]};
+    while (v_any(live)) {
+        Rays rays = load_rays(blur, slice, pixel, sweep);
+        vfloat depth;
+        Hits hits = test_rays(blur, sweep, rays, reach->hem_share, &depth);
+        hits.mask &= live;
+        queue_hits(blur, rays.stratum, hits, depth);
+        if (blur->queue->count > QUEUED_HITS - LANES)
+            empty_queue(blur);
+        blur->stats->sample_tests += LANES;
+
+        vmask stays_in_row = v_less_int(pixel[0], reach->last[0]);
+        pixel[0] = v_select_int(stays_in_row, pixel[0] + 1, reach->first[0]);
+        pixel[1] = v_select_int(stays_in_row, pixel[1], pixel[1] + 1);
+        live &= ~v_less_int(reach->last[1], pixel[1]);
+    }
+}
+
+static void sample_sweep(const Blur *blur, const Lattice *lattice, int offset, int pose)
 {
     static const float whole_lens[2] = {-1, 1};
     Sweep sweep;
@@ -232,8 +311,9 @@ SIMD_INLINE void sample_sweep(const Blur *blur, DepositPath path, const Lattice 
             continue;
         vmask in_slice =
             find_reach(blur, &sweep, slice->time, (const float *[2]){slice->lens_x, slice->lens_y}, &reach);
-        sample_slice(blur, path, &sweep, slice, &reach, v_bits(live & in_slice));
+        sample_slice(blur, &sweep, slice, &reach, live & in_slice);
     }
+    empty_queue(blur);
 }
 
 static int floor_divide(int a, int b)
@@ -244,7 +324,10 @@ static int floor_divide(int a, int b)
 void SIMD_NAME(sample_blurred_grid)(Worker *worker, Samples *samples, const Grid *grid)
 {
     const View *view = samples->view;
+    HitQueue queue;
+    queue.count = 0;
     Blur blur = {
+        .queue = &queue,
         .deposit = deposit_begin(samples, grid),
         .camera = view->camera,
         .pattern = samples->pattern,
@@ -261,10 +344,6 @@ void SIMD_NAME(sample_blurred_grid)(Worker *worker, Samples *samples, const Grid
     int sweeps = MAX(1, grid->surface->primitive->pose_count - 1);
     for (const Lattice *lattice = grid->lattices; lattice < grid->lattices + grid->lattice_count; lattice++)
         for (int offset = 0; offset < lattice_span(lattice); offset += LANES)
-            for (int pose = 0; pose < sweeps; pose++) {
-                if (blur.deposit.path == DEPOSIT_COLOR)
-                    sample_sweep(&blur, DEPOSIT_COLOR, lattice, offset, pose);
-                else
-                    sample_sweep(&blur, DEPOSIT_GENERAL, lattice, offset, pose);
-            }
+            for (int pose = 0; pose < sweeps; pose++)
+                sample_sweep(&blur, lattice, offset, pose);
 }

@@ -31,9 +31,12 @@ static void shuffle(int *order, int count, uint32_t *state)
     }
 }
 
-static float snap(float position)
+/* Onto the raster of subpixels, without leaving the stratum. */
+static float snap(int stratum, float within, int strata)
 {
-    return floorf(position * SUBPIXELS) / SUBPIXELS;
+    float first = ceilf((float)stratum * SUBPIXELS / (float)strata),
+          end = ceilf((float)(stratum + 1) * SUBPIXELS / (float)strata);
+    return float_clamp(floorf(((float)stratum + within) * SUBPIXELS / (float)strata), first, end - 1) / SUBPIXELS;
 }
 
 /* Correlated multi-jittering (Kensler 2013): one sample in each stratum, and in each fine row and column too. */
@@ -51,8 +54,7 @@ static void jitter_pixel(const View *view, uint32_t *state, Sample *samples)
                 x = 0.5f + NUDGE * (float)columns;
                 y = 0.5f + 2 * NUDGE * (float)rows;
             }
-            samples[j * columns + i] =
-                (Sample){snap(((float)i + x) / (float)columns), snap(((float)j + y) / (float)rows)};
+            samples[j * columns + i] = (Sample){snap(i, x, columns), snap(j, y, rows)};
         }
 }
 
@@ -112,8 +114,6 @@ static void store_slices(Pattern *pattern, const View *view, int x, int y, const
         slice->y[index] = (float)y + samples[order[i]].y;
         slice->strata[index][0] = (uint8_t)(order[i] % columns);
         slice->strata[index][1] = (uint8_t)(order[i] / columns);
-        slice->times[index] = float_min(((float)i + next_fraction(state)) / (float)count, 1 - 0x1p-24f);
-        widen(slice->time, slice->times[index]);
 
         int cell = i * step % count, cell_row = cell / columns;
         float a = 2 * ((float)(cell % columns) + next_fraction(state)) / (float)columns - 1;
@@ -125,10 +125,38 @@ static void store_slices(Pattern *pattern, const View *view, int x, int y, const
     }
 }
 
-static Slice slice_new(Arena *arena, int pixels)
+/* Rounds `*value` to a whole number of steps from `least`, and returns that number. */
+static uint32_t quantise(float *value, float least, float step)
+{
+    uint32_t steps = step > 0 ? (uint32_t)((*value - least) / step + 0.5f) : 0;
+    *value = least + (float)steps * step;
+    return steps;
+}
+
+static void pack_slice(Slice *slice, int period, uint32_t *state)
+{
+    slice->lens_step[0] = (slice->lens_x[1] - slice->lens_x[0]) / ((1 << LENS_BITS) - 1);
+    slice->lens_step[1] = (slice->lens_y[1] - slice->lens_y[0]) / ((1 << LENS_BITS) - 1);
+    for (int y = 0; y < period; y++)
+        for (int x = 0; x < period; x++) {
+            int index = strip_index(x, y, period);
+            uint32_t time = next_random(state) >> (32 - TIME_BITS);
+            slice->times[index] = slice->time[0] + (float)time * slice->time_step;
+            uint32_t word = quantise(&slice->lens_ys[index], slice->lens_y[0], slice->lens_step[1]);
+            word = word << LENS_BITS | quantise(&slice->lens_xs[index], slice->lens_x[0], slice->lens_step[0]);
+            word = word << TIME_BITS | time;
+            word = word << POSITION_BITS | quantise(&slice->y[index], (float)y, 1 / SUBPIXELS);
+            slice->packed[y * period + x] = word << POSITION_BITS | quantise(&slice->x[index], (float)x, 1 / SUBPIXELS);
+        }
+}
+
+static Slice slice_new(Arena *arena, int pixels, int number, int count)
 {
     return (Slice){
-        .time = {INFINITY, -INFINITY},
+        .time = {((float)number + 0.5f / (1 << TIME_BITS)) / (float)count,
+                 ((float)number + 1 - 0.5f / (1 << TIME_BITS)) / (float)count},
+        .time_step = 1 / (float)(count << TIME_BITS),
+        .packed = ARENA_NEW(arena, uint32_t, pixels),
         .lens_x = {INFINITY, -INFINITY},
         .lens_y = {INFINITY, -INFINITY},
         .x = ARENA_NEW(arena, float, pixels),
@@ -151,7 +179,7 @@ Pattern pattern_make(Arena *arena, const View *view, bool blurred)
         pattern.slice_count = per_pixel;
         pattern.slices = ARENA_NEW(arena, Slice, per_pixel);
         for (int i = 0; i < per_pixel; i++)
-            pattern.slices[i] = slice_new(arena, pixels);
+            pattern.slices[i] = slice_new(arena, pixels, i, per_pixel);
     }
 
     Sample *samples = ARENA_NEW(arena, Sample, per_pixel);
@@ -163,6 +191,8 @@ Pattern pattern_make(Arena *arena, const View *view, bool blurred)
             if (blurred)
                 store_slices(&pattern, view, x, y, samples, &blur_state);
         }
+    for (int i = 0; i < pattern.slice_count; i++)
+        pack_slice(&pattern.slices[i], pattern.period, &blur_state);
     return pattern;
 }
 

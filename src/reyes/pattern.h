@@ -9,6 +9,9 @@
 
 #include "reyes/view.h"
 
+/* From the lowest bit: x and y within the pixel, the time, and x and y on the lens. */
+enum { POSITION_BITS = 9, TIME_BITS = 4, LENS_BITS = 5 };
+
 /* A slice has one sample of every pixel: those that fall in one part of the shutter time and one part of the lens. */
 typedef struct Slice {
     float time[2], lens_x[2], lens_y[2]; /* least and most */
@@ -16,6 +19,10 @@ typedef struct Slice {
     /* By pixel. The lens is the unit disc, and the strata are relative to the pixel's own first. */
     float *x, *y, *times, *lens_xs, *lens_ys;
     uint8_t (*strata)[2];
+
+    /* All of the above in one word a pixel, row by row. Times and lens points are steps from the least. */
+    uint32_t *packed;
+    float time_step, lens_step[2];
 } Slice;
 
 typedef struct Pattern {
