@@ -74,7 +74,7 @@ static void test_closed(const void *data)
     g_autoptr(Scratch) scratch = scratch_new();
     g_autofree char *shader =
         g_strdup_printf("displacement push(float Km = 0)\n{\n    point p = transform(\"object\", P);\n"
-                        "    P += normalize(N) * Km * (%s);\n    N = calculatenormal(P);\n}\n",
+                        "    P += normalize(N) * Km * float (%s);\n    N = calculatenormal(P);\n}\n",
                         test->displacement->text);
     scratch_write(scratch, "push.sl", shader);
     if (strstr(shader, "grain.tif"))

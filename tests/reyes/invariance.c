@@ -5,11 +5,11 @@ static const char rough[] = "displacement rough(float Km = 0.25)\n{\n"
                             "    P += normalize(N) * Km * float noise(3 * transform(\"object\", P));\n"
                             "    N = calculatenormal(P);\n}\n";
 
-/* The loop's length differs from point to point, so no bound can be proven. It adds what `rough` does. */
-static const char wandering[] = "displacement wandering(float Km = 0.25)\n{\n"
-                                "    float left = noise(3 * transform(\"object\", P)), sum = 0;\n"
-                                "    while (left > 0) {\n        sum += min(left, 0.5);\n        left -= 0.5;\n    }\n"
-                                "    P += normalize(N) * Km * sum;\n    N = calculatenormal(P);\n}\n";
+/* A derivative could be anything, so no bound can be proven. This one is too small to count. */
+static const char wandering[] =
+    "displacement wandering(float Km = 0.25)\n{\n"
+    "    P += normalize(N) * Km * (float noise(3 * transform(\"object\", P)) + 1e-30 * Du(u));\n"
+    "    N = calculatenormal(P);\n}\n";
 
 static const char busy_world[] =
     "Projection \"perspective\" \"fov\" 50\nRotate -15 1 0 0\nTranslate 0 -1.5 4\nWorldBegin\n"
