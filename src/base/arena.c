@@ -3,6 +3,7 @@
 #include "base/isa.h"
 
 #include <stdalign.h>
+#include <malloc.h>
 #include <string.h>
 
 enum { FIRST_CHUNK = 4 << 10, LARGEST_CHUNK = 256 << 10 };
@@ -92,4 +93,13 @@ void arena_defer(Arena *arena, GDestroyNotify destroy, void *data)
     Deferred *deferred = ARENA_NEW(arena, Deferred, 1);
     *deferred = (Deferred){arena->deferred, destroy, data};
     arena->deferred = deferred;
+}
+
+void memory_keep_freed(void)
+{
+#ifdef M_TOP_PAD
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
+    mallopt(M_TOP_PAD, 4 << 20);
+#endif
 }

@@ -1,10 +1,10 @@
 #include "config.h"
 
 #include "base/diagnostics.h"
+#include "base/arena.h"
 #include "cli/command.h"
 
 #include <locale.h>
-#include <malloc.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -33,20 +33,10 @@ static const char *intended_command(const char *word)
     return nearest_word(word, names, G_N_ELEMENTS(commands));
 }
 
-/* Grids come and go all the time, and their memory should not go back to the system in between. */
-static void tune_malloc(void)
-{
-#ifdef M_TOP_PAD
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 256 << 20);
-    mallopt(M_TOP_PAD, 4 << 20);
-#endif
-}
-
 int main(int argc, char **argv)
 {
     setlocale(LC_CTYPE, ""); /* for the terminal's text alone: numbers never follow the locale */
-    tune_malloc();
+    memory_keep_freed();
 
     const char *first = argc > 1 ? argv[1] : "";
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)

@@ -1,59 +1,54 @@
 /* Fills batches with packets, hands them to the device, and reads what it has to say of them. */
 #include "gl/drawing.h"
 
+#include <stdalign.h>
 #include <string.h>
 
-enum { MOST_GRIDS = 1 << 16 };
+/* More would keep the device waiting for the first batch, and leave little for its cover to hide. */
+enum { MOST_GRIDS = 1 << 13 };
 
+/* Threads take grids and room without a lock. Room that is asked for in vain stays taken. */
 typedef struct Loading {
     Drawing *drawing;
     Batch *batch;
-    GMutex lock;
-    Node **nodes; /* those that are still to go; threads take them from `next` on */
+    FoundGrid *grids; /* those from `next` on are still to go */
     int count;
-    atomic_int next;
     atomic_bool is_full;
-    GPtrArray *left_over; /* taken, but too late */
+
+    alignas(VECTOR_ALIGNMENT) atomic_int next;
+    alignas(VECTOR_ALIGNMENT) atomic_size_t words, plane_words, vertices, entries;
 } Loading;
 
-static size_t vertex_count(const Drawing *drawing, const Head *head)
+/* Returns where the room starts, or -1. */
+static int take_room(Drawing *drawing, atomic_size_t *taken, size_t wanted, size_t most)
 {
-    int vectors = 1 + extra_vectors(&drawing->view) + (head->flags & MAY_BE_CLEAR ? 1 : 0) + head->pose_count;
-    return (size_t)vectors * (size_t)head->count;
+    if (wanted > most)
+        drawing->refusal = "one of its grids does not fit in the GPU's share of memory";
+    size_t start = atomic_fetch_add(taken, wanted);
+    return start + wanted <= most ? (int)start : -1;
 }
 
-/* The caller holds the lock. */
-static bool find_room(Loading *loading, Node *node, Packet *packet)
+static bool find_room(Loading *loading, Packet *packet)
 {
-    Batch *batch = loading->batch;
-    const Budget *budget = &loading->drawing->device->budget;
+    Drawing *drawing = loading->drawing;
+    const Budget *budget = &drawing->device->budget;
     Head *head = &packet->head;
-    size_t words = batch->words + (size_t)packet->size;
-    size_t plane_words = batch->plane_words + (size_t)packet->plane_count * (size_t)head->stride;
-    size_t vertices = batch->vertex_count + vertex_count(loading->drawing, head);
-    if (words * sizeof(Word) > budget->packets || plane_words * sizeof(Word) > budget->planes ||
-        vertices * sizeof(float[4]) > budget->vertices || batch->entries->len == MOST_GRIDS)
-        return false;
-
-    head->packet = (int)batch->words;
-    head->planes = (int)batch->plane_words;
-    head->vertices = (int)batch->vertex_count;
-    batch->words = words;
-    batch->plane_words = plane_words;
-    batch->vertex_count = vertices;
-    Entry entry = {*head, node, (int)batch->entries->len};
-    g_array_append_val(batch->entries, entry);
-    for (guint k = 0; k < packet->stages->len; k++)
-        g_array_index(packet->stages, Stage, k).grid = entry.number;
-    g_array_append_vals(batch->stages, packet->stages->data, packet->stages->len);
-    return true;
+    size_t vectors =
+        (size_t)(1 + extra_vectors(&drawing->view) + (head->flags & MAY_BE_CLEAR ? 1 : 0) + head->pose_count);
+    return (head->packet = take_room(drawing, &loading->words, (size_t)packet->size, budget->packets / sizeof(Word))) >=
+               0 &&
+           (head->planes = take_room(drawing, &loading->plane_words, (size_t)packet->plane_count * (size_t)head->stride,
+                                     budget->planes / sizeof(Word))) >= 0 &&
+           (head->vertices = take_room(drawing, &loading->vertices, vectors * (size_t)head->count,
+                                       budget->vertices / sizeof(float[4]))) >= 0 &&
+           take_room(drawing, &loading->entries, 1, MOST_GRIDS) >= 0;
 }
 
-static void load_grid(Loading *loading, Packer *packer, Node *node)
+static void load_grid(Loading *loading, Packer *packer, FoundGrid grid)
 {
     Drawing *drawing = loading->drawing;
     Packet *packet = &packer->packet;
-    packer_pack(packer, node);
+    packer_pack(packer, grid.node);
     if (packet->refusal) {
         drawing->refusal = packet->refusal;
         return;
@@ -62,19 +57,29 @@ static void load_grid(Loading *loading, Packer *packer, Node *node)
         packet->head.coarsest = INFINITY;
     if (packet->head.coarsest < INFINITY || drawing->options->stats)
         packet->head.flags |= IS_MEASURED;
-
-    g_mutex_lock(&loading->lock);
-    bool fits = find_room(loading, node, packet);
-    if (!fits) {
+    if (!find_room(loading, packet)) {
         loading->is_full = true;
-        g_ptr_array_add(loading->left_over, node);
-        if (loading->batch->entries->len == 0)
-            drawing->refusal = "one of its grids does not fit in the GPU's share of memory";
+        g_array_append_val(packer->grids, grid);
+        return;
     }
-    g_mutex_unlock(&loading->lock);
-    if (fits)
-        memcpy((Word *)loading->batch->packets.mapped + packet->head.packet, packet->words,
-               sizeof(Word) * (size_t)packet->size);
+    memcpy((Word *)loading->batch->packets.mapped + packet->head.packet, packet->words,
+           sizeof(Word) * (size_t)packet->size);
+    g_array_append_val(packer->entries,
+                       ((Entry){packet->head, grid.node, (int)packer->stages->len, (int)packet->stages->len}));
+    g_array_append_vals(packer->stages, packet->stages->data, packet->stages->len);
+}
+
+static bool is_hidden(const Drawing *drawing, const Node *node)
+{
+    if (drawing->cover->len == 0)
+        return false;
+    const int *corner = drawing->strata.min;
+    ScreenBound part = bound_intersection(node->bound, drawing->strata);
+    for (int y = (part.min[1] - corner[1]) / CELL_STRATA; y <= (part.max[1] - corner[1]) / CELL_STRATA; y++)
+        for (int x = (part.min[0] - corner[0]) / CELL_STRATA; x <= (part.max[0] - corner[0]) / CELL_STRATA; x++)
+            if (node->bound.z <= g_array_index(drawing->cover, float, y * drawing->picture.cells[0] + x))
+                return false;
+    return true;
 }
 
 static void load_grids(G_GNUC_UNUSED int index, int member, void *data)
@@ -84,27 +89,52 @@ static void load_grids(G_GNUC_UNUSED int index, int member, void *data)
         int next = loading->next++;
         if (next >= loading->count)
             return;
-        load_grid(loading, &loading->drawing->packers[member], loading->nodes[next]);
+        if (!is_hidden(loading->drawing, loading->grids[next].node))
+            load_grid(loading, &loading->drawing->packers[member], loading->grids[next]);
     }
 }
 
-/* Takes as many of the nodes as fit. */
+/* Takes over what a thread has loaded, and puts back the grid that it had no room for. */
+static void merge(Loading *loading, Packer *packer)
+{
+    Batch *batch = loading->batch;
+    for (guint k = 0; k < packer->entries->len; k++)
+        g_array_index(packer->entries, Entry, k).first_stage += (int)batch->stages->len;
+    g_array_append_vals(batch->entries, packer->entries->data, packer->entries->len);
+    g_array_append_vals(batch->stages, packer->stages->data, packer->stages->len);
+    if (packer->grids->len)
+        loading->grids[--loading->next] = g_array_index(packer->grids, FoundGrid, 0);
+    g_array_set_size(packer->entries, 0);
+    g_array_set_size(packer->stages, 0);
+    g_array_set_size(packer->grids, 0);
+}
+
+/* Takes as many of the grids as fit. */
 static void load_batch(Loading *loading, Batch *batch)
 {
     Drawing *drawing = loading->drawing;
-    batch->words = batch->plane_words = batch->vertex_count = 0;
+    const Budget *budget = &drawing->device->budget;
+    gint64 began = g_get_monotonic_time();
+    /* Threads can crowd each other out of a batch altogether. One alone cannot. */
+    int threads = loading->is_full && loading->batch->entries->len == 0 ? 1 : drawing->threads;
     g_array_set_size(batch->entries, 0);
     g_array_set_size(batch->stages, 0);
     loading->batch = batch;
     loading->is_full = false;
-    if (!device_reserve_mapped(drawing->device, &batch->packets, drawing->device->budget.packets))
+    loading->words = loading->plane_words = loading->vertices = loading->entries = 0;
+    if (!device_reserve_mapped(drawing->device, &batch->packets, budget->packets))
         drawing->refusal = "the driver is out of memory";
-    team_for(drawing->renderer->team, MIN(drawing->threads, loading->count - loading->next), drawing->threads,
-             load_grids, loading);
+    team_for(drawing->renderer->team, MIN(threads, loading->count - loading->next), threads, load_grids, loading);
 
     loading->next = MIN(loading->next, loading->count);
-    while (loading->left_over->len)
-        loading->nodes[--loading->next] = g_ptr_array_steal_index_fast(loading->left_over, 0);
+    for (int k = 0; k < drawing->threads; k++)
+        merge(loading, &drawing->packers[k]);
+    batch->packets_size = MIN(loading->words * sizeof(Word), budget->packets);
+    batch->planes_size = MIN(loading->plane_words * sizeof(Word), budget->planes);
+    batch->vertices_size = MIN(loading->vertices * sizeof(float[4]), budget->vertices);
+    /* The next batch is packed before this one is drawn, so only a later one can gain. */
+    batch->finds_cover = loading->count - loading->next > (int)batch->entries->len;
+    drawing_charge(drawing, STAGE_SPLIT, began);
 }
 
 static const char *explain(int trouble)
@@ -120,7 +150,10 @@ static const char *explain(int trouble)
 
 void drawing_wait(Drawing *drawing, GLsync fence, const int *feedback)
 {
-    if (!device_wait(drawing->device, fence))
+    gint64 began = g_get_monotonic_time();
+    bool is_sound = device_wait(drawing->device, fence);
+    drawing_charge(drawing, STAGE_WAIT, began);
+    if (!is_sound)
         drawing->refusal = "the driver has failed, or is out of memory";
     else if (feedback[FEEDBACK_TROUBLE])
         drawing->refusal = explain(feedback[FEEDBACK_TROUBLE]);
@@ -150,7 +183,10 @@ static void finish_batch(Drawing *drawing, Batch *batch)
     if (!batch->fence)
         return;
     drawing_wait(drawing, g_steal_pointer(&batch->fence), batch->feedback.mapped);
-    const float *shapes = (const float *)batch->feedback.mapped + FEEDBACK_SHAPES;
+    const float *shapes = (const float *)batch->feedback.mapped + drawing->picture.shapes;
+    if (batch->finds_cover)
+        g_array_append_vals(g_array_set_size(drawing->cover, 0), (const float *)batch->feedback.mapped + FEEDBACK_CELLS,
+                            (guint)(drawing->picture.shapes - FEEDBACK_CELLS));
     for (guint k = 0; k < batch->entries->len && !drawing->refusal; k++)
         read_shape(drawing, g_array_index(batch->entries, Entry, k).node, shapes + 4 * (size_t)k);
 }
@@ -158,31 +194,28 @@ static void finish_batch(Drawing *drawing, Batch *batch)
 static void send_batch(Drawing *drawing, Batch *batch)
 {
     Device *device = drawing->device;
-    size_t feedback = sizeof(Word) * (FEEDBACK_SHAPES + 4 * (size_t)batch->entries->len);
+    size_t feedback = sizeof(Word) * ((size_t)drawing->picture.shapes + 4 * (size_t)batch->entries->len);
     if (!maps_upload(drawing->renderer->maps))
         drawing->refusal = "a texture cannot be read whole";
     if (!device_reserve_mapped(device, &batch->feedback, feedback))
         drawing->refusal = "the driver is out of memory";
     if (drawing_should_stop(drawing) || batch->entries->len == 0)
         return;
-    device_reserve(device, FEEDBACK, feedback, sizeof(Word) * FEEDBACK_SHAPES);
-    device_reserve(device, PLANES, sizeof(Word) * batch->plane_words, 0);
-    device_reserve(device, VERTICES, sizeof(float[4]) * batch->vertex_count, 0);
-    device_reserve(device, PACKETS, sizeof(Word) * batch->words, 0);
+    device_reserve(device, FEEDBACK, feedback, sizeof(Word) * FEEDBACK_CELLS);
+    device_reserve(device, PLANES, batch->planes_size, 0);
+    device_reserve(device, VERTICES, batch->vertices_size, 0);
+    device_reserve(device, PACKETS, batch->packets_size, 0);
     device_mark(device, STAGE_DICE);
-    device_copy(device, &device->buffers[PACKETS], &batch->packets, sizeof(Word) * batch->words);
+    device_copy(device, &device->buffers[PACKETS], &batch->packets, batch->packets_size);
     dispatch_batch(drawing, batch);
     device_copy(device, &batch->feedback, &device->buffers[FEEDBACK], feedback);
     device_mark(device, STAGE_COUNT);
     batch->fence = device_fence(device);
 }
 
-void draw_grids(Drawing *drawing, const GPtrArray *grids)
+void draw_grids(Drawing *drawing, GArray *grids)
 {
-    g_autoptr(GPtrArray) left_over = g_ptr_array_new();
-    Loading loading = {
-        .drawing = drawing, .nodes = (Node **)grids->pdata, .count = (int)grids->len, .left_over = left_over};
-    g_mutex_init(&loading.lock);
+    Loading loading = {.drawing = drawing, .grids = (FoundGrid *)grids->data, .count = (int)grids->len};
     Batch *batches = drawing->renderer->batches;
     int turn = 0;
     for (; loading.next < loading.count && !drawing_should_stop(drawing) && !tile_has_overflowed(drawing); turn ^= 1) {
@@ -192,5 +225,4 @@ void draw_grids(Drawing *drawing, const GPtrArray *grids)
     }
     finish_batch(drawing, &batches[turn]);
     finish_batch(drawing, &batches[!turn]);
-    g_mutex_clear(&loading.lock);
 }

@@ -58,7 +58,7 @@ static void *find_entry(Catalogue *catalogue, const void *key, MakeEntry *make, 
     g_rw_lock_reader_unlock(&catalogue->lock);
     if (is_known)
         return entry;
-    g_autoptr(GRWLockWriterLocker) locked = g_rw_lock_writer_locker_new(&catalogue->lock);
+    G_GNUC_UNUSED g_autoptr(GRWLockWriterLocker) locked = g_rw_lock_writer_locker_new(&catalogue->lock);
     if (!g_hash_table_lookup_extended(catalogue->entries, key, NULL, &entry)) {
         entry = make(catalogue, key, data);
         g_hash_table_insert(catalogue->entries, (void *)key, entry);
@@ -176,6 +176,7 @@ static void *make_map(Catalogue *catalogue, const void *key, G_GNUC_UNUSED const
     if (spec->map.has_camera) {
         Projection projection = shadow_projection(spec, &catalogue->world->camera_to_world);
         words[MAP_TEXEL_PER_W].f = projection.texel_per_w;
+        words[MAP_BIAS].f = catalogue->world->shadow_bias;
         memcpy(&words[MAP_PROJECTION], &projection.matrix, sizeof projection.matrix);
     }
     return words;

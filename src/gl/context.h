@@ -12,7 +12,6 @@
     X(BufferData, BUFFERDATA) \
     X(BufferStorage, BUFFERSTORAGE) \
     X(BufferSubData, BUFFERSUBDATA) \
-    X(ClearBufferSubData, CLEARBUFFERSUBDATA) \
     X(ClientWaitSync, CLIENTWAITSYNC) \
     X(CopyBufferSubData, COPYBUFFERSUBDATA) \
     X(CreateShaderProgramv, CREATESHADERPROGRAMV) \

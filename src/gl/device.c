@@ -99,7 +99,7 @@ void device_reserve(Device *device, int binding, size_t size, size_t kept)
     buffer->size = MAX(size, MIN(roomy(size), device->budget.largest_buffer));
     gl->GenBuffers(1, &buffer->name);
     bind_for_writing(device, buffer);
-    gl->BufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)buffer->size, NULL, GL_DYNAMIC_COPY);
+    gl->BufferStorage(GL_COPY_WRITE_BUFFER, (GLsizeiptr)buffer->size, NULL, GL_DYNAMIC_STORAGE_BIT);
     gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, (GLuint)binding, buffer->name);
     if (kept) {
         device_copy(device, buffer, &old, kept);
@@ -117,15 +117,6 @@ void device_replace(Device *device, int binding, size_t size, const void *data)
 {
     device_reserve(device, binding, size, 0);
     device_write(device, binding, 0, size, data);
-}
-
-void device_clear(Device *device, int binding, size_t size, int even_words, int odd_words)
-{
-    bool alike = even_words == odd_words;
-    device_reserve(device, binding, size, 0);
-    bind_for_writing(device, &device->buffers[binding]);
-    device->gl.ClearBufferSubData(GL_COPY_WRITE_BUFFER, alike ? GL_R32I : GL_RG32I, 0, (GLsizeiptr)size,
-                                  alike ? GL_RED_INTEGER : GL_RG_INTEGER, GL_INT, (int[]){even_words, odd_words});
 }
 
 void device_set_picture(Device *device, const Picture *picture)

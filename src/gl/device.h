@@ -37,7 +37,6 @@ void device_free(Device *device);
 void device_reserve(Device *device, int binding, size_t size, size_t kept);
 void device_write(Device *device, int binding, size_t offset, size_t size, const void *data);
 void device_replace(Device *device, int binding, size_t size, const void *data);
-void device_clear(Device *device, int binding, size_t size, int even_words, int odd_words);
 void device_set_picture(Device *device, const Picture *picture);
 
 /* Memory on the host that the device copies to and from. False if there is not enough. */

@@ -72,41 +72,38 @@ static int in_scene_order(const void *first, const void *second)
     return p->min[1] != q->min[1] ? compare(p->min[1], q->min[1]) : compare(p->min[0], q->min[0]);
 }
 
-static int by_program(const void *first, const void *second)
-{
-    const Stage *a = first, *b = second;
-    return a->phase != b->phase
-               ? compare((int)a->phase, (int)b->phase)
-               : ((uintptr_t)a->program > (uintptr_t)b->program) - ((uintptr_t)a->program < (uintptr_t)b->program);
-}
-
 static void send_heads(Drawing *drawing, Batch *batch)
 {
     g_array_sort(batch->entries, in_scene_order);
     g_autofree Head *heads = g_new(Head, batch->entries->len);
-    g_autofree int *places = g_new(int, batch->entries->len);
-    for (guint k = 0; k < batch->entries->len; k++) {
-        const Entry *entry = &g_array_index(batch->entries, Entry, k);
-        heads[k] = entry->head;
-        places[entry->number] = (int)k;
-    }
-    for (guint k = 0; k < batch->stages->len; k++) {
-        Stage *stage = &g_array_index(batch->stages, Stage, k);
-        stage->grid = places[stage->grid];
-    }
+    for (guint k = 0; k < batch->entries->len; k++)
+        heads[k] = g_array_index(batch->entries, Entry, k).head;
     device_replace(drawing->device, HEADS, sizeof(Head) * batch->entries->len, heads);
 }
 
-static void plan_shading(Batch *batch, GArray *jobs, GArray *launches)
+/* One launch for each program that the phase has. */
+static void plan_phase(const Batch *batch, Phase phase, GArray *jobs, GArray *launches)
 {
-    g_array_sort(batch->stages, by_program);
-    const Stage *stages = (const Stage *)batch->stages->data;
-    for (guint k = 0; k < batch->stages->len; k++) {
-        ReyesStage stage = stages[k].phase < PHASE_SURFACE ? STAGE_DISPLACE : STAGE_SHADE;
-        if (k == 0 || by_program(&stages[k - 1], &stages[k]))
-            g_array_append_val(launches, ((Launch){stages[k].program, (int)jobs->len, 0, stage}));
-        g_array_index(launches, Launch, launches->len - 1).count++;
-        g_array_append_val(jobs, ((Job){.grid = stages[k].grid, .first = stages[k].address}));
+    g_autoptr(GHashTable) by_program = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    for (guint k = 0; k < batch->entries->len; k++) {
+        const Entry *entry = &g_array_index(batch->entries, Entry, k);
+        for (int number = 0; number < entry->stage_count; number++) {
+            const Stage *stage = &g_array_index(batch->stages, Stage, entry->first_stage + number);
+            if (stage->phase != phase)
+                continue;
+            GArray *alike = g_hash_table_lookup(by_program, stage->program);
+            if (!alike)
+                g_hash_table_insert(by_program, stage->program, alike = g_array_new(false, false, sizeof(Job)));
+            g_array_append_val(alike, ((Job){.grid = (int)k, .first = stage->address}));
+        }
+    }
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, by_program);
+    for (void *program = NULL, *found = NULL; g_hash_table_iter_next(&each, &program, &found);) {
+        const GArray *alike = found;
+        ReyesStage stage = phase < PHASE_SURFACE ? STAGE_DISPLACE : STAGE_SHADE;
+        g_array_append_val(launches, ((Launch){program, (int)jobs->len, (int)alike->len, stage}));
+        g_array_append_vals(jobs, alike->data, alike->len);
     }
 }
 
@@ -143,6 +140,7 @@ static Launch plan_sampling(const Drawing *drawing, const Batch *batch, PassVari
 
 static void gather(Drawing *drawing, const Batch *batch)
 {
+    device_mark(drawing->device, STAGE_SAMPLE);
     ScreenBound bound = bound_empty();
     for (guint k = 0; k < batch->entries->len; k++)
         bound = bound_union(bound, g_array_index(batch->entries, Entry, k).node->bound);
@@ -158,7 +156,8 @@ void dispatch_batch(Drawing *drawing, Batch *batch)
     g_autoptr(GArray) jobs = g_array_new(false, false, sizeof(Job));
     g_autoptr(GArray) launches = g_array_new(false, false, sizeof(Launch));
     g_array_append_val(launches, ((Launch){program_for(drawing, PASS_DICE, (PassVariant){0}), 0, grids, STAGE_DICE}));
-    plan_shading(batch, jobs, launches);
+    for (Phase phase = PHASE_DISPLACEMENT; phase <= PHASE_ATMOSPHERE; phase++)
+        plan_phase(batch, phase, jobs, launches);
     g_array_append_val(launches, ((Launch){program_for(drawing, PASS_PLACE, (PassVariant){0}), 0, grids, STAGE_DICE}));
     Launch samplings[4];
     for (int k = 0; k < 4; k++)
@@ -171,4 +170,7 @@ void dispatch_batch(Drawing *drawing, Batch *batch)
         for (int k = 0; k < 4; k++)
             launch(drawing, &samplings[k], pass);
     gather(drawing, batch);
+    const Picture *picture = &drawing->picture;
+    if (batch->finds_cover)
+        dispatch_over(drawing, PASS_COVER, picture->first_stratum, (int[]){picture->strata[0], picture->cells[1]});
 }

@@ -8,16 +8,11 @@
 #include "gl/packer.h"
 #include "gl/team.h"
 
-typedef struct Entry {
-    Head head;
-    Node *node;
-    int number; /* in the order of arrival */
-} Entry;
-
 typedef struct Batch {
     Buffer packets, feedback; /* on the host */
     GArray *entries, *stages;
-    size_t words, plane_words, vertex_count;
+    size_t packets_size, planes_size, vertices_size;
+    bool finds_cover;
     GLsync fence; /* while the device has it */
 } Batch;
 
@@ -56,6 +51,7 @@ typedef struct Drawing {
     /* The tile at hand. */
     ScreenBound strata;
     GArray *held;            /* grids that may have to be diced again */
+    GArray *cover;           /* the farthest depth in each cell, as last heard; or empty */
     int64_t fragments_asked; /* which may be more than there is room for */
 
     const char *_Atomic refusal; /* why the CPU must take over, or NULL */
@@ -70,6 +66,12 @@ static inline bool drawing_should_stop(const Drawing *drawing)
            (!options->keep_going && diagnostics_error_count(drawing->diagnostics));
 }
 
+/* Charges a stage that the CPU does with the time that has passed since `began`. */
+static inline void drawing_charge(Drawing *drawing, ReyesStage stage, gint64 began)
+{
+    drawing->stats.seconds[stage] += (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC;
+}
+
 static inline bool tile_has_overflowed(const Drawing *drawing)
 {
     return drawing->fragments_asked > drawing->picture.fragment_capacity;
@@ -81,11 +83,11 @@ void drawing_describe(Drawing *drawing);
 /* tile.c: draws and delivers `rects`, last first, and leaves there those that it did not get to. */
 void draw_tiles(Drawing *drawing, GArray *rects);
 
-/* split.c: the grid nodes under `roots` that may show in the tile, nearest first. */
-GPtrArray *find_grids(Drawing *drawing, const GPtrArray *roots);
+/* split.c: the grid nodes under `roots` that may show in the tile, nearest first. It empties `roots`. */
+GArray *find_grids(Drawing *drawing, GPtrArray *roots);
 
 /* batch.c: returns when the device has sampled them all. */
-void draw_grids(Drawing *drawing, const GPtrArray *grids);
+void draw_grids(Drawing *drawing, GArray *grids);
 
 /* Waits for the device, and takes note of the FEEDBACK that it has copied to the host. */
 void drawing_wait(Drawing *drawing, GLsync fence, const int *feedback);

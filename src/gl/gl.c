@@ -7,8 +7,10 @@ GlRenderer *gl_renderer_new(GError **error)
         return NULL;
     context_leave(device->context);
     GlRenderer *renderer = g_new(GlRenderer, 1);
-    *renderer =
-        (GlRenderer){.device = device, .programs = programs_new(device), .maps = maps_new(device), .team = team_new()};
+    *renderer = (GlRenderer){.device = device,
+                             .programs = programs_new(device),
+                             .maps = maps_new(device),
+                             .team = team_new(!device->is_software)};
     for (size_t k = 0; k < G_N_ELEMENTS(renderer->batches); k++) {
         renderer->batches[k].entries = g_array_new(false, false, sizeof(Entry));
         renderer->batches[k].stages = g_array_new(false, false, sizeof(Stage));
@@ -75,6 +77,7 @@ static void drawing_begin(Drawing *drawing, const Frame *frame)
     drawing->buckets = buckets_new(&drawing->view, 1);
     drawing->tree = tree_new(&drawing->packers[0].worker, drawing->buckets);
     drawing->held = g_array_new(false, false, sizeof(Held));
+    drawing->cover = g_array_new(false, false, sizeof(float));
     if (drawing->options->stats)
         device_start_timing(drawing->device);
     drawing_describe(drawing);
@@ -88,6 +91,7 @@ static void drawing_end(Drawing *drawing)
         *drawing->options->stats = drawing->stats;
     }
     g_array_unref(drawing->held);
+    g_array_unref(drawing->cover);
     buckets_free(drawing->buckets);
     tree_free(drawing->tree);
     for (int k = 0; k < drawing->threads; k++)
@@ -110,7 +114,7 @@ static char *draw(const Drawing *start, const Frame *frame, GArray *rects)
     GlRenderer *renderer = start->renderer;
     if (has_solids(frame))
         return g_strdup("it has solids");
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&renderer->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&renderer->lock);
     if (!context_enter(renderer->device->context))
         return g_strdup("the driver has lost its context");
     programs_tidy(renderer->programs);

@@ -47,12 +47,15 @@ struct Picture {
 
     ivec2 first_stratum, strata;
     ivec2 first_pixel, pixels;
+    ivec2 cells;
+    int shapes;                              /* where they begin in FEEDBACK */
     int row_stride, plane_size, plane_count; /* of each strip of finished pixels */
     int fragment_capacity;
     int two;
 };
 
 #define STRIP_ROWS 16
+#define CELL_STRATA 32
 
 struct Head {
     int packet, planes, vertices; /* where each begins in its buffer */
@@ -120,20 +123,22 @@ struct Head {
 #define MAP_SAMPLE_TYPE 9
 #define MAP_ZOOM 10 /* a cube's face_cotangent / 2, or 0 */
 #define MAP_TEXEL_PER_W 11
-#define MAP_PROJECTION 12
-#define MAP_WORDS 28
+#define MAP_BIAS 12 /* for look-ups that give none */
+#define MAP_PROJECTION 13
+#define MAP_WORDS 29
 
 /* A sample's key names its nearest hit: the grid's place in the batch, the point, and one of two triangles. */
 #define KEY_POINT_BITS 13
-#define KEY_GRID_BITS 17
 
-/* FEEDBACK: these words, and then a GridShape's count, area and lengths for each grid. A held one's count is negated.
+/*
+ * FEEDBACK: these words; the farthest depth in each cell; and a GridShape's count, area and lengths for each grid of
+ * the batch. A held grid's count is negated.
  */
 #define FEEDBACK_TROUBLE 0
 #define FEEDBACK_FRAGMENTS 1
 #define FEEDBACK_WARNINGS 4
 #define MOST_WARNINGS 1020
-#define FEEDBACK_SHAPES 1024
+#define FEEDBACK_CELLS 1024
 
 #define TROUBLE_QUESTION 1
 #define TROUBLE_INDEX 2

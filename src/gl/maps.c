@@ -37,7 +37,7 @@ void maps_free(Maps *maps)
 int maps_place(Maps *maps, Texture *texture)
 {
     g_autofree char *identity = texture_identity(texture);
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&maps->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&maps->lock);
     void *known = NULL;
     if (g_hash_table_lookup_extended(maps->places, identity, NULL, &known))
         return GPOINTER_TO_INT(known);

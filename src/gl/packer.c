@@ -25,7 +25,10 @@ void packer_init(Packer *packer, const View *view, Catalogue *catalogue, Diagnos
         .catalogue = catalogue,
         .unanswered = diagnostics_new_silent(),
         .packet = packet_new(),
-        .grids = g_ptr_array_new(),
+        .unopened = g_ptr_array_new(),
+        .grids = g_array_new(false, false, sizeof(FoundGrid)),
+        .entries = g_array_new(false, false, sizeof(Entry)),
+        .stages = g_array_new(false, false, sizeof(Stage)),
     };
     packer->shading = shading_new(world, packer->unanswered);
 }
@@ -37,7 +40,10 @@ void packer_clear(Packer *packer)
     shading_free(packer->shading);
     diagnostics_free(packer->unanswered);
     packet_free(&packer->packet);
-    g_ptr_array_unref(packer->grids);
+    g_ptr_array_unref(packer->unopened);
+    g_array_unref(packer->grids);
+    g_array_unref(packer->entries);
+    g_array_unref(packer->stages);
 }
 
 static bool corners_suffice(const Surface *surface)
@@ -121,7 +127,7 @@ static Shaded *pack_shading(const Packing *packing, int pose, bool shades)
     SIMD_PICK(points_attach)(worker, surface, pose, points, uses, grid);
     if (surface->shading_uses & GRID_BIT(GRID_DPDTIME) && pose == 0)
         SIMD_PICK(poses_velocity)
-        (worker->view, surface, locate_poses(packing), points->stride, grid->variables[GRID_DPDTIME]);
+    (worker->view, surface, locate_poses(packing), points->stride, grid->variables[GRID_DPDTIME]);
     for (GridVariable variable = GRID_DPDTIME; variable < GRID_VARIABLE_COUNT; variable++)
         if (!(uses & GRID_BIT(variable)))
             grid->variables[variable] = NULL;

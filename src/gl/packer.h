@@ -8,6 +8,18 @@
 #include "gl/record.h"
 #include "reyes/tree.h"
 
+typedef struct FoundGrid {
+    Node *node;
+    float z;
+} FoundGrid;
+
+/* A grid in a batch. */
+typedef struct Entry {
+    Head head;
+    Node *node;
+    int first_stage, stage_count;
+} Entry;
+
 /* What one thread owns. */
 typedef struct Packer {
     Worker worker;
@@ -15,7 +27,10 @@ typedef struct Packer {
     Shading *shading;        /* for records, which ask questions that no point may get to */
     Diagnostics *unanswered; /* where those fail, unseen */
     Packet packet;
-    GPtrArray *grids; /* the nodes that it has found */
+
+    /* What it has come upon, until that is merged with the other threads'. */
+    GPtrArray *unopened;
+    GArray *grids, *entries, *stages;
 } __attribute__((aligned(VECTOR_ALIGNMENT))) Packer;
 
 void packer_init(Packer *packer, const View *view, Catalogue *catalogue, Diagnostics *diagnostics);

@@ -10,7 +10,6 @@ typedef enum Phase { PHASE_DISPLACEMENT, PHASE_NORMALS, PHASE_SURFACE, PHASE_ATM
 typedef struct Stage {
     Phase phase;
     Program *program;
-    int grid; /* its number within the batch */
     int address;
 } Stage;
 

@@ -30,12 +30,14 @@ static const struct {
     const char *files[4];
     bool takes_grids;
 } passes[] = {
+    [PASS_CLEAR] = {{"samples.glsl", "clear.glsl"}, false},
     [PASS_DICE] = {{"planes.glsl", "dice.glsl"}, true},
     [PASS_NORMALS] = {{"planes.glsl", "shader.glsl", "normals.glsl", "stage.glsl"}, true},
     [PASS_PLAIN] = {{"planes.glsl", "shader.glsl", "plain.glsl", "stage.glsl"}, true},
     [PASS_PLACE] = {{"planes.glsl", "place.glsl"}, true},
     [PASS_SAMPLE] = {{"samples.glsl", "quads.glsl", "sample.glsl"}, false},
     [PASS_GATHER] = {{"samples.glsl", "quads.glsl", "gather.glsl"}, false},
+    [PASS_COVER] = {{"samples.glsl", "cover.glsl"}, false},
     [PASS_RESOLVE] = {{"samples.glsl", "resolve.glsl"}, false},
     [PASS_FILTER] = {{"samples.glsl", "filter.glsl"}, false},
 };
@@ -158,7 +160,7 @@ Program *programs_pass(Programs *programs, Pass pass, PassVariant variant)
 {
     char key[64];
     g_snprintf(key, sizeof key, "%d %d %d %d", pass, variant.extra_vectors, variant.blurred, variant.general);
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&programs->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&programs->lock);
     Program *program = NULL;
     GString *text = find_or_begin(programs, key, passes[pass].takes_grids, variant, &program);
     if (!text)
@@ -179,7 +181,7 @@ Program *programs_shader(Programs *programs, const ShaderText *shader, const Sha
     g_autoptr(GString) key = g_string_new(shader->checksum);
     for (int k = 0; k < light_count; k++)
         g_string_append(key, lights[k]->checksum);
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&programs->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&programs->lock);
     Program *program = NULL;
     GString *text = find_or_begin(programs, key->str, true, (PassVariant){0}, &program);
     if (!text)

@@ -19,12 +19,14 @@ void programs_free(Programs *programs);
 void programs_tidy(Programs *programs);
 
 typedef enum Pass {
+    PASS_CLEAR,
     PASS_DICE,
     PASS_NORMALS,
     PASS_PLAIN,
     PASS_PLACE,
     PASS_SAMPLE,
     PASS_GATHER,
+    PASS_COVER,
     PASS_RESOLVE,
     PASS_FILTER,
 } Pass;

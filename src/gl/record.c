@@ -152,10 +152,10 @@ static void write_warning(Record *record, const Node *node, int at)
 {
     const Translation *translation = record->bound.translation;
     Word text = {0};
-    int flag =
-        node->op == IR_WARN && !bound_value(&record->bound, node->in[0], &text)
-            ? -1
-            : catalogue_warning(record->bound.shaded->catalogue, translation, translation->code->sites[node->id], text);
+    int flag = node->op == IR_WARN && !bound_value(&record->bound, node->in[0], &text)
+                   ? -1
+                   : catalogue_warning(record->bound.shaded->catalogue, translation,
+                                       translation->code->places[node->id], text);
     if (flag < 0)
         record->packet->refusal = "its shaders have more warnings than the GPU can keep apart";
     record->packet->words[at].i = flag;

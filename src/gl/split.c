@@ -1,66 +1,55 @@
-/* Opens the tree down to its grids, on all threads. */
+/* Opens the tree down to its grids, on all threads: a few levels at a time, so that the work stays evenly shared. */
 #include "gl/drawing.h"
 
-typedef struct Walk {
+enum { LEVELS_A_ROUND = 4 };
+
+typedef struct Round {
     Drawing *drawing;
-    GAsyncQueue *nodes; /* the walk itself stands for the end */
-    atomic_int unfinished;
-} Walk;
+    GPtrArray *nodes;
+} Round;
 
-static void share(Walk *walk, Node *node)
+static void visit(Drawing *drawing, Packer *packer, Node *node, int levels)
 {
-    walk->unfinished++;
-    g_async_queue_push(walk->nodes, node);
-}
-
-static void visit(Walk *walk, Packer *packer, Node *node)
-{
-    Drawing *drawing = walk->drawing;
     if (!bounds_overlap(&node->bound, &drawing->strata) || drawing_should_stop(drawing))
         return;
     if (node->kind == NODE_GRID && node->state != NODE_OPEN) {
-        g_ptr_array_add(packer->grids, node);
-        return;
-    }
-    node_open(drawing->tree, &packer->worker, NULL, node);
-    for (int k = node->child_count - 1; k >= 0; k--) {
-        if (k > 0 && walk->unfinished < 2 * drawing->threads && node->children[k].kind != NODE_GRID)
-            share(walk, &node->children[k]);
-        else
-            visit(walk, packer, &node->children[k]);
+        g_array_append_val(packer->grids, ((FoundGrid){node, node->bound.z}));
+    } else if (levels == 0) {
+        g_ptr_array_add(packer->unopened, node);
+    } else {
+        node_open(drawing->tree, &packer->worker, NULL, node);
+        for (int k = 0; k < node->child_count; k++)
+            visit(drawing, packer, &node->children[k], levels - 1);
     }
 }
 
-static void take_nodes(G_GNUC_UNUSED int index, int member, void *data)
+static void visit_branch(int index, int member, void *data)
 {
-    Walk *walk = data;
-    for (void *node = g_async_queue_pop(walk->nodes); node != walk; node = g_async_queue_pop(walk->nodes)) {
-        visit(walk, &walk->drawing->packers[member], node);
-        if (--walk->unfinished == 0)
-            break;
-    }
-    g_async_queue_push(walk->nodes, walk);
+    const Round *round = data;
+    visit(round->drawing, &round->drawing->packers[member], round->nodes->pdata[index], LEVELS_A_ROUND);
 }
 
 static int nearest_first(const void *first, const void *second)
 {
-    const Node *a = *(Node *const *)first, *b = *(Node *const *)second;
-    return (a->bound.z > b->bound.z) - (a->bound.z < b->bound.z);
+    const FoundGrid *a = first, *b = second;
+    return (a->z > b->z) - (a->z < b->z);
 }
 
-GPtrArray *find_grids(Drawing *drawing, const GPtrArray *roots)
+GArray *find_grids(Drawing *drawing, GPtrArray *roots)
 {
-    g_autoptr(GAsyncQueue) nodes = g_async_queue_new();
-    Walk walk = {.drawing = drawing, .nodes = nodes};
-    for (guint k = 0; k < roots->len; k++)
-        share(&walk, roots->pdata[k]);
-    team_for(drawing->renderer->team, drawing->threads, drawing->threads, take_nodes, &walk);
-
-    GPtrArray *grids = g_ptr_array_new();
-    for (int k = 0; k < drawing->threads; k++) {
-        g_ptr_array_extend(grids, drawing->packers[k].grids, NULL, NULL);
-        g_ptr_array_set_size(drawing->packers[k].grids, 0);
+    gint64 began = g_get_monotonic_time();
+    GArray *grids = g_array_new(false, false, sizeof(FoundGrid));
+    while (roots->len) {
+        team_for(drawing->renderer->team, (int)roots->len, drawing->threads, visit_branch, &(Round){drawing, roots});
+        g_ptr_array_set_size(roots, 0);
+        for (Packer *packer = drawing->packers; packer < drawing->packers + drawing->threads; packer++) {
+            g_ptr_array_extend(roots, packer->unopened, NULL, NULL);
+            g_ptr_array_set_size(packer->unopened, 0);
+            g_array_append_vals(grids, packer->grids->data, packer->grids->len);
+            g_array_set_size(packer->grids, 0);
+        }
     }
-    g_ptr_array_sort(grids, nearest_first);
+    g_array_sort(grids, nearest_first);
+    drawing_charge(drawing, STAGE_SPLIT, began);
     return grids;
 }

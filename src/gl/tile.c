@@ -51,9 +51,11 @@ static void aim_at(Drawing *drawing, PixelRect rect)
         picture->pixels[axis] = rect_size(rect, axis);
         picture->first_stratum[axis] = picture->first_pixel[axis] * picture->samples[axis];
         picture->strata[axis] = picture->pixels[axis] * picture->samples[axis] + 2 * picture->filter_reach[axis];
+        picture->cells[axis] = 1 + (picture->strata[axis] - 1) / CELL_STRATA;
         drawing->strata.min[axis] = picture->first_stratum[axis];
         drawing->strata.max[axis] = picture->first_stratum[axis] + picture->strata[axis] - 1;
     }
+    picture->shapes = FEEDBACK_CELLS + picture->cells[0] * picture->cells[1];
     picture->row_stride = padded_count(picture->pixels[0]);
     picture->plane_size = plane_stride(STRIP_ROWS * picture->row_stride);
 }
@@ -106,11 +108,9 @@ static void clear_samples(Drawing *drawing, bool has_fragments)
     Device *device = drawing->device;
     Picture *picture = &drawing->picture;
     size_t samples = sample_count(picture);
-    device_mark(device, STAGE_SAMPLE);
-    device_clear(device, KEYS, sizeof(int[2]) * samples, -1, -1);
-    device_clear(device, DEPTHS, sizeof(int[2]) * samples, ((Word){picture->far}).i, 0);
-    device_clear(device, VALUES, value_size(drawing) * samples, 0, 0);
-    device_clear(device, FEEDBACK, sizeof(int) * FEEDBACK_SHAPES, 0, 0);
+    device_reserve(device, KEYS, sizeof(int[2]) * samples, 0);
+    device_reserve(device, DEPTHS, sizeof(int[2]) * samples, 0);
+    device_reserve(device, VALUES, value_size(drawing) * samples, 0);
     picture->fragment_capacity = 0;
     if (has_fragments) {
         double share = fmax(share_of_fragments(drawing), (double)samples / (double)most_fragments(drawing));
@@ -118,10 +118,14 @@ static void clear_samples(Drawing *drawing, bool has_fragments)
         picture->fragment_capacity = (int)capacity;
         device_reserve(device, FRAGMENTS, fragment_size(drawing) * capacity, 0);
         device_reserve(device, LINKS, sizeof(int) * (samples + capacity), 0);
-        device_clear(device, LINKS, sizeof(int) * samples, 0, 0);
     }
-    device_mark(device, STAGE_COUNT);
+    static const int no_feedback[FEEDBACK_CELLS];
+    device_replace(device, FEEDBACK, sizeof no_feedback, no_feedback);
     device_set_picture(device, picture);
+    device_mark(device, STAGE_SAMPLE);
+    dispatch_over(drawing, PASS_CLEAR, picture->first_stratum, picture->strata);
+    device_mark(device, STAGE_COUNT);
+    g_array_set_size(drawing->cover, 0);
     drawing->fragments_asked = 0;
 }
 
@@ -137,10 +141,9 @@ static void sample_tile(Drawing *drawing)
     g_autoptr(GPtrArray) roots = g_ptr_array_new();
     g_ptr_array_add(roots, &drawing->tree->root);
     while (roots->len && !drawing_should_stop(drawing) && !tile_has_overflowed(drawing)) {
-        g_autoptr(GPtrArray) grids = find_grids(drawing, roots);
+        g_autoptr(GArray) grids = find_grids(drawing, roots);
         draw_grids(drawing, grids);
         team_for(drawing->renderer->team, (int)drawing->held->len, drawing->threads, refine_held, drawing);
-        g_ptr_array_set_size(roots, 0);
         for (guint k = 0; k < drawing->held->len; k++)
             g_ptr_array_add(roots, g_array_index(drawing->held, Held, k).node);
         g_array_set_size(drawing->held, 0);
@@ -153,7 +156,7 @@ static void filter_tile(Drawing *drawing)
     const Picture *picture = &drawing->picture;
     Buffer *pixels = &drawing->renderer->pixels, *feedback = &drawing->renderer->batches[0].feedback;
     if (!device_reserve_mapped(device, pixels, pixels_size(picture) + VECTOR_ALIGNMENT) ||
-        !device_reserve_mapped(device, feedback, sizeof(int) * FEEDBACK_SHAPES)) {
+        !device_reserve_mapped(device, feedback, sizeof(int) * FEEDBACK_CELLS)) {
         drawing->refusal = "the driver is out of memory";
         return;
     }
@@ -164,7 +167,7 @@ static void filter_tile(Drawing *drawing)
     dispatch_over(drawing, PASS_FILTER, picture->first_pixel, picture->pixels);
     device_mark(device, STAGE_OUTPUT);
     device_copy(device, pixels, &device->buffers[PIXELS], pixels_size(picture));
-    device_copy(device, feedback, &device->buffers[FEEDBACK], sizeof(int) * FEEDBACK_SHAPES);
+    device_copy(device, feedback, &device->buffers[FEEDBACK], sizeof(int) * FEEDBACK_CELLS);
     device_mark(device, STAGE_COUNT);
     drawing_wait(drawing, device_fence(device), feedback->mapped);
     if (!drawing->refusal)

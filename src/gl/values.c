@@ -37,7 +37,7 @@ static bool ask(Bound *bound, const Node *question, Word *results)
     for (int k = 0; k < question->argument_count; k++)
         if (!evaluate(bound, question->in[k], &arguments[k]))
             return false;
-    serve_ask(&bound->run.call, bound->translation->code->sites[question->id], arguments, results);
+    serve_ask(&bound->run.call, bound->translation->code->places[question->id], arguments, results);
     return true;
 }
 
@@ -102,7 +102,8 @@ static bool evaluate(Bound *bound, const Node *node, Word *value)
         return false;
     switch (node->op) {
     case NODE_CONSTANT:
-        *value = node->type == IR_STRING ? word_from_string(node->constant.s) : (Word){.i = node->constant.i};
+        value->i = node->type == IR_STRING ? shader->string_words[bound->translation->code->places[node->id]]
+                                           : node->constant.i;
         return true;
     case NODE_GLOBAL: *value = bound->shaded->globals[node->index]; return !node->varying;
     case NODE_PERSPECTIVE: value->f = bound->run.call.perspective; return true;

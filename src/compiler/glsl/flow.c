@@ -182,7 +182,7 @@ static void write_lookup(Writer *writer, const Node *node)
 
 static void write_question(Writer *writer, const Node *node)
 {
-    writer->code->sites[node->id] = describe_site(writer->describer, node);
+    writer->code->places[node->id] = describe_site(writer->describer, node);
     const char *answer = glsl_need(writer, NEED_ANSWER, node, 1 + node->result_count);
     glsl_line(writer, "give_up_if(%s && word(%s) == 0, TROUBLE_QUESTION);", mask_of(writer, node), answer);
     for (int k = 0; k < node->result_count; k++)
@@ -193,7 +193,7 @@ static void write_question(Writer *writer, const Node *node)
 
 static void write_warning(Writer *writer, const Node *node)
 {
-    writer->code->sites[node->id] = describe_site(writer->describer, node);
+    writer->code->places[node->id] = describe_site(writer->describer, node);
     glsl_line(writer, "if (%s && %s) warn(%s);", mask_of(writer, node),
               node->op == IR_WARN ? "true" : glsl_value(writer, node->in[0]), glsl_need(writer, NEED_WARNING, node, 1));
 }

@@ -73,13 +73,18 @@ GlslCode *glsl_code_new(const IrShader *shader, const bool *varying)
 
     GlslCode *code = g_new0(GlslCode, 1);
     code->needs = g_array_new(false, false, sizeof(GlslNeed));
-    code->sites = ARENA_NEW(kernel->arena, int, kernel->nodes->len);
+    code->places = ARENA_NEW(kernel->arena, int, kernel->nodes->len);
     Writer writer = writer_start(code, &describer, kernel);
     glsl_declare_slots(&writer);
     glsl_write_region(&writer, &kernel->body);
     g_string_append(text, "void SELF(run)(int record, int points, int exports, int scratch)\n");
     writer_finish(&writer, text);
 
+    for (guint id = 0; id < kernel->nodes->len; id++) {
+        const Node *node = kernel->nodes->pdata[id];
+        if (node->op == NODE_CONSTANT && node->type == IR_STRING)
+            code->places[id] = describe_string(&describer, node->constant.s);
+    }
     code->text = g_string_free(text, false);
     code->description = describer_finish(&describer);
     code->kernel = g_steal_pointer(&kernel);

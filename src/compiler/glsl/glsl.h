@@ -30,7 +30,7 @@ typedef struct GlslCode {
     char *text;          /* defines SELF(run), so several shaders can share a program */
     GBytes *description; /* as in VectorCode */
     Kernel *kernel;      /* holds the nodes; it refers to the IrShader */
-    int *sites;          /* by node id, for questions and warnings: the place among the description's sites */
+    int *places;         /* by node id, in the description: a question's or warning's site, or a constant's string */
     GArray *needs;       /* a light list's points come before its sources */
     int record_size, scratch_planes;
 } GlslCode;

@@ -202,7 +202,8 @@ vec3 look_up_shadow(Lookup lookup)
     float texel_width = place.w * real_word(lookup.map + MAP_TEXEL_PER_W), steepest = texel_width * SHADOW_STEEPEST_SLOPE;
     vec3 normal = cross(across.xyz, down.xyz);
     vec2 slopes = clamp(tamed(normal / -normal.z).xy, -steepest, steepest);
-    float depth = place.z - (lookup.bias >= 0 ? lookup.bias : texel_width * SHADOW_DEFAULT_BIAS);
+    float bias = lookup.bias >= 0 ? lookup.bias : real_word(lookup.map + MAP_BIAS);
+    float depth = place.z - (bias >= 0 ? bias : texel_width * SHADOW_DEFAULT_BIAS);
 
     vec2 size = word_pair(lookup.map + MAP_FACE_SIZE), blur = lookup.blur * size;
     vec2 width = clamp(sqrt(across.xy * across.xy + down.xy * down.xy + blur * blur), vec2(1), size);

@@ -95,7 +95,7 @@ void main()
         heads[GROUP].flags = grid.flags | (is_clear ? IS_LAYERED : 0) | (is_held ? IS_HELD : 0);
         shape.x *= is_held ? -1 : 1;
         for (int c = 0; c < 4; c++)
-            feedback[FEEDBACK_SHAPES + 4 * GROUP + c] = bits(shape[c]);
+            feedback[picture.shapes + 4 * GROUP + c] = bits(shape[c]);
     }
     finish();
 }

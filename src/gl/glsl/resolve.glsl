@@ -1,33 +1,31 @@
 /* Composites each sample's fragments over its opaque hit. */
 
-ivec2 order_of(int link)
+#define SORTED 16
+
+ivec3 sorted[SORTED]; /* depth, rank and link */
+
+bool precedes(ivec3 a, ivec3 b)
 {
-    int start = fragment_start(link);
-    return ivec2(fragments[start].w, fragments[start + VALUE_VECTORS].w);
+    return a.xy == b.xy ? a.z < b.z : is_in_front(a.xy, b.xy);
 }
 
-/* Returns the farthest of those that show, with the rest linked behind it in order. */
-int sort_fragments(int index)
+/* Sorts the farthest of the fragments that precede `limit`, farthest first, and returns how many. */
+int sort_farthest(int index, ivec3 limit)
 {
-    ivec2 opaque = depths[index];
-    int farthest = 0;
-    for (int link = links[index], following; link != 0; link = following) {
-        following = links[link];
-        ivec2 order = order_of(link);
-        if (!is_in_front(order, opaque))
+    int count = 0;
+    for (int link = links[index]; link != 0; link = links[link]) {
+        int start = fragment_start(link), place = count;
+        ivec3 order = ivec3(fragments[start].w, fragments[start + VALUE_VECTORS].w, link);
+        if (!precedes(order, limit))
             continue;
-        int before = 0, after = farthest;
-        while (after != 0 && is_in_front(order, order_of(after))) {
-            before = after;
-            after = links[after];
-        }
-        links[link] = after;
-        if (before == 0)
-            farthest = link;
-        else
-            links[before] = link;
+        for (; place > 0 && precedes(sorted[place - 1], order); place--)
+            if (place < SORTED)
+                sorted[place] = sorted[place - 1];
+        if (place < SORTED)
+            sorted[place] = order;
+        count = min(count + 1, SORTED);
     }
-    return farthest;
+    return count;
 }
 
 void resolve(int index)
@@ -35,18 +33,23 @@ void resolve(int index)
     vec4 value = values[index];
     vec3 alpha = value.aaa;
     float opaque = real(depths[index].x), nearest = opaque, second = opaque;
-    for (int link = sort_fragments(index); link != 0; link = links[link]) {
-        int start = fragment_start(link);
-        vec4 color = real(fragments[start]);
-        ivec4 last = fragments[start + VALUE_VECTORS];
-        vec3 opacity = real(last.rgb);
-        value.rgb = color.rgb + (1 - opacity) * value.rgb;
-        alpha += opacity * (alpha_of(last.w) - alpha);
-        for (int vector = 1; vector < VALUE_VECTORS; vector++)
-            values[vector * SAMPLE_COUNT + index] = real(fragments[start + vector]);
-        if (min(min(opacity.r, opacity.g), opacity.b) >= DEPTH_OPACITY) {
-            second = nearest;
-            nearest = color.w;
+    ivec3 limit = ivec3(depths[index], 0);
+    for (int count = SORTED; count == SORTED;) {
+        count = sort_farthest(index, limit);
+        for (int k = 0; k < count; k++) {
+            limit = sorted[k];
+            int start = fragment_start(limit.z);
+            vec4 color = real(fragments[start]);
+            ivec4 last = fragments[start + VALUE_VECTORS];
+            vec3 opacity = real(last.rgb);
+            value.rgb = color.rgb + (1 - opacity) * value.rgb;
+            alpha += opacity * (alpha_of(last.w) - alpha);
+            for (int vector = 1; vector < VALUE_VECTORS; vector++)
+                values[vector * SAMPLE_COUNT + index] = real(fragments[start + vector]);
+            if (min(min(opacity.r, opacity.g), opacity.b) >= DEPTH_OPACITY) {
+                second = nearest;
+                nearest = color.w;
+            }
         }
     }
     values[index] = vec4(value.rgb, (alpha.r + alpha.g + alpha.b) / 3);

@@ -19,7 +19,7 @@ ivec4 job;
 void offer_key(int index, uint depth, uint name)
 {
 #if HAS_WIDE_ATOMICS
-    atomicMin(keys[index], packUint2x32(uvec2(name, depth)));
+    atomicMin(keys[index], uint64_t(depth) << 32 | uint64_t(name));
 #else
     uint least = keys[index].y;
     if (!IS_LAST_PASS && depth < least)
@@ -32,7 +32,7 @@ void offer_key(int index, uint depth, uint name)
 uint keyed_depth(int index)
 {
 #if HAS_WIDE_ATOMICS
-    return unpackUint2x32(keys[index]).y;
+    return uint(keys[index] >> 32);
 #else
     return keys[index].y;
 #endif
