@@ -1,7 +1,6 @@
 #include "cli/render_flags.h"
 
 #include "scene/limits.h"
-#include "scene/search_path.h"
 
 #include <string.h>
 
@@ -114,15 +113,12 @@ static gboolean take_set(const char *flag, const char *value, RenderFlags *flags
     return TRUE;
 }
 
-/* A path that the user types is relative to the current folder, and not to the scene's. */
 static gboolean take_use(const char *flag, const char *value, RenderFlags *flags, GError **error)
 {
     const char *equals = strchr(value, '=');
     if (!equals || equals == value || !equals[1])
         return require(false, flag, value, "SHADER=OTHER", error);
-    const char *other = equals + 1;
-    ShaderOverride override = {intern_span(value, equals),
-                               strchr(other, '/') ? path_absolute(other) : g_intern_string(other)};
+    ShaderOverride override = shader_override_typed(intern_span(value, equals), equals + 1);
     g_array_append_val(flags->shaders, override);
     return TRUE;
 }

@@ -1,5 +1,7 @@
 #include "scene/overrides.h"
 
+#include "scene/search_path.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -25,6 +27,12 @@ bool override_names_shader(const char *given, const char *name)
     return !*rest || rest == strrchr(base, '.');
 }
 
+ShaderOverride shader_override_typed(const char *shader, const char *replacement)
+{
+    return (ShaderOverride){shader,
+                            strchr(replacement, '/') ? path_absolute(replacement) : g_intern_string(replacement)};
+}
+
 const char *overrides_shader_for(const Overrides *overrides, const char *name)
 {
     for (int i = overrides->shader_count - 1; i >= 0; i--)
@@ -39,8 +47,20 @@ bool overrides_parameter_applies(const Overrides *overrides, const ParameterOver
            override_names_shader(override->shader, overrides_shader_for(overrides, name));
 }
 
+static int parse_hex_color(const char *digits, float *numbers, int most)
+{
+    guint64 bits = 0;
+    if (most < 3 || strlen(digits) != 6 || !g_ascii_string_to_unsigned(digits, 16, 0, G_MAXUINT64, &bits, NULL))
+        return -1;
+    for (int i = 2; i >= 0; i--, bits >>= 8)
+        numbers[i] = (float)(bits & UINT8_MAX) / UINT8_MAX;
+    return 3;
+}
+
 int parse_numbers(const char *text, float *numbers, int most)
 {
+    if (text[0] == '#')
+        return parse_hex_color(text + 1, numbers, most);
     static const char separators[] = " \t,[]()";
     int count = 0;
     for (text += strspn(text, separators); *text; text += strspn(text, separators)) {

@@ -35,6 +35,9 @@ bool overrides_change_picture(const Overrides *overrides);
 /* True if `given` is the scene's `name` for a shader, or that name without its folder and extension. */
 bool override_names_shader(const char *given, const char *name);
 
+/* A path that the user types is relative to the current folder, and not to the scene's. `shader` is interned. */
+ShaderOverride shader_override_typed(const char *shader, const char *replacement);
+
 /* The shader to load where the scene says `name`. */
 const char *overrides_shader_for(const Overrides *overrides, const char *name);
 
@@ -45,7 +48,10 @@ bool overrides_parameter_applies(const Overrides *overrides, const ParameterOver
 bool override_read_value(const ParameterOverride *override, const ShaderParameter *parameter, NamedValue *value,
                          Arena *arena, Diagnostics *diagnostics);
 
-/* Numbers between commas or spaces, in brackets or not. Returns how many, or -1 for other text or more than `most`. */
+/*
+ * Numbers between commas or spaces, in brackets or not, or the three of a colour written as #rrggbb. Returns how many,
+ * or -1 for other text or more than `most`.
+ */
 int parse_numbers(const char *text, float *numbers, int most);
 
 /* Puts the number in place of the last run of # in the file's name, padded to its length. Free it with g_free. */
