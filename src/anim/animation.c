@@ -113,8 +113,7 @@ static void time_short_form(const Reading *reading, const char *path)
     }
     double count = reading->frames ? request_int(reading->frames, 0) : ceil(reading->last_key_frame);
     if (count < 1 || count > MOST_FRAMES) {
-        report_error(reading->diagnostics,
-                     reading->frames ? reading->frames->where : (Location){.file = g_intern_string(path)},
+        report_error(reading->diagnostics, reading->frames ? reading->frames->where : (Location){.file = intern(path)},
                      "an animation has from 1 to %d frames, not %.0f", MOST_FRAMES, count);
         return;
     }
@@ -155,7 +154,7 @@ static const char *stem_of(const char *path)
     const char *extension = g_strrstr(lower, ".key");
     if (extension)
         name[extension - lower] = '\0';
-    return g_intern_string(extension ? name : "frame");
+    return intern(extension ? name : "frame");
 }
 
 Animation *animation_read(const char *const *paths, Diagnostics *diagnostics)

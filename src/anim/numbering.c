@@ -60,7 +60,7 @@ static const char *numbered(const char *name, int frame, const char *default_ext
     const char *before_end = marks ? marks : extension, *after = marks ? marks + width : extension;
     g_autofree char *result = g_strdup_printf("%.*s%s%0*d%s%s", (int)(before_end - name), name, marks ? "" : ".", width,
                                               frame, after, *extension ? "" : default_extension);
-    return g_intern_string(result);
+    return intern(result);
 }
 
 static const char *driver_extension(const char *driver)
@@ -161,7 +161,7 @@ static void shift_times(const Numbering *numbering, Draft *draft)
 static void add_default_display(NumberingFilter *filter, Location where)
 {
     g_autofree char *name = g_strconcat(filter->numbering->default_name, ".tif", NULL);
-    const char *strings[] = {g_intern_string(name), g_intern_string("file"), g_intern_string("rgba")};
+    const char *strings[] = {intern(name), intern("file"), intern("rgba")};
     Argument arguments[G_N_ELEMENTS(strings)];
     for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
         arguments[i] = (Argument){.count = 1, .strings = &strings[i], .where = where};

@@ -86,11 +86,11 @@ static void give_new(const Player *player, RequestKind kind, Location where, con
 
 static void give_user_options(const Player *player, Location where)
 {
-    const char *user = g_intern_string("user");
+    const char *user = intern("user");
     const float numbers[] = {(float)player->frame, (float)player->animation->timing.frame_rate};
     const NamedValue parameters[] = {
-        {g_intern_string("frame"), VALUE_FLOAT, STORAGE_UNIFORM, 1, 1, .floats = &numbers[0]},
-        {g_intern_string("fps"), VALUE_FLOAT, STORAGE_UNIFORM, 1, 1, .floats = &numbers[1]},
+        {intern("frame"), VALUE_FLOAT, STORAGE_UNIFORM, 1, 1, .floats = &numbers[0]},
+        {intern("fps"), VALUE_FLOAT, STORAGE_UNIFORM, 1, 1, .floats = &numbers[1]},
     };
     const ParameterSource sources[] = {{"float frame", .where = where}, {"float fps", .where = where}};
     player->handler(&(Request){RIB_OPTION, where, &(Argument){1, .strings = &user, .where = where}, 1, parameters,

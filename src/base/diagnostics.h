@@ -1,6 +1,8 @@
 /* Errors and warnings for the user, as "file:line:column: error: cause". Any thread may report. */
 #pragma once
 
+#include "base/intern.h"
+
 #include <glib.h>
 
 typedef struct Location {

@@ -1,5 +1,7 @@
 #include "base/snapshot.h"
 
+#include "base/intern.h"
+
 #include <gio/gio.h>
 #include <sys/stat.h>
 
@@ -8,7 +10,7 @@ static const char *path_within(const char *folder, const char *path)
 {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autofree char *within = g_build_filename(folder, "files", absolute, NULL);
-    return g_intern_string(within);
+    return intern(within);
 }
 
 /* This file dates the snapshot by the file server's clock, which need not agree with any node's. */

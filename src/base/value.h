@@ -1,6 +1,8 @@
 /* The types of the values that scenes give to shaders and primitives. */
 #pragma once
 
+#include "base/intern.h"
+
 typedef enum ValueType {
     VALUE_FLOAT,
     VALUE_INT,
@@ -34,7 +36,7 @@ static inline int value_type_width(ValueType type)
     }
 }
 
-/* One entry of a parameter list. Names and strings are interned (g_intern_string), so == compares them. */
+/* One entry of a parameter list. Names and strings are interned, so == compares them. */
 typedef struct NamedValue {
     const char *name;
     ValueType type;

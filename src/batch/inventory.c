@@ -143,7 +143,7 @@ static void check_parameter(const Shader *shader, const ParameterOverride *overr
 {
     if (!shader)
         return;
-    const ShaderParameter *parameter = shader_find_parameter(shader, g_intern_string(override->parameter));
+    const ShaderParameter *parameter = shader_find_parameter(shader, intern(override->parameter));
     if (parameter) {
         g_autoptr(Arena) arena = arena_new();
         override_read_value(override, parameter, &(NamedValue){0}, arena, diagnostics);

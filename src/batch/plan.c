@@ -128,7 +128,7 @@ static const char *with_room_for_number(const char *path)
 {
     const char *dot = strrchr(path_file_name(path), '.'), *extension = dot ? dot : "";
     g_autofree char *pattern = g_strdup_printf("%.*s.####%s", (int)(strlen(path) - strlen(extension)), path, extension);
-    return g_intern_string(pattern);
+    return intern(pattern);
 }
 
 static void rename_pictures(Plan *plan, const Overrides *overrides, bool several_reels)
@@ -137,7 +137,7 @@ static void rename_pictures(Plan *plan, const Overrides *overrides, bool several
     for (int i = 0; i < plan->count; i++)
         pictures += plan->steps[i].chosen && !plan->steps[i].is_pass;
     bool lacks_number = (several_reels || pictures > 1) && !strchr(path_file_name(overrides->output), '#');
-    plan->output = lacks_number ? with_room_for_number(overrides->output) : g_intern_string(overrides->output);
+    plan->output = lacks_number ? with_room_for_number(overrides->output) : intern(overrides->output);
 
     for (PlannedStep *step = plan->steps; step < plan->steps + plan->count; step++) {
         if (step->is_pass)

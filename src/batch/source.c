@@ -25,7 +25,7 @@ static bool drain(Source *source, const char *path, Diagnostics *diagnostics)
     if (channel && g_io_channel_set_encoding(channel, NULL, &error) == G_IO_STATUS_NORMAL)
         g_io_channel_read_to_end(channel, &bytes, &size, &error);
     if (error)
-        report_error(diagnostics, (Location){.file = g_intern_string(path)}, "cannot read: %s", error->message);
+        report_error(diagnostics, (Location){.file = intern(path)}, "cannot read: %s", error->message);
     else
         g_hash_table_insert(source->piped, (char *)path, g_bytes_new_take(bytes, size));
     return !error;

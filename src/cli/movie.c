@@ -86,7 +86,7 @@ const char *movie_frame_pattern(const Movie *movie)
 
 void movie_add_frame(Movie *movie, int number, const char *picture, double frame_rate)
 {
-    g_array_append_val(movie->frames, ((MovieFrame){number, g_intern_string(picture)}));
+    g_array_append_val(movie->frames, ((MovieFrame){number, intern(picture)}));
     movie->frame_rate = frame_rate;
 }
 

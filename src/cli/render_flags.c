@@ -100,7 +100,7 @@ static gboolean take_shading_rate(const char *flag, const char *value, RenderFla
 static const char *intern_span(const char *start, const char *end)
 {
     g_autofree char *text = g_strndup(start, end - start);
-    return g_intern_string(text);
+    return intern(text);
 }
 
 static gboolean take_set(const char *flag, const char *value, RenderFlags *flags, GError **error)
@@ -108,7 +108,7 @@ static gboolean take_set(const char *flag, const char *value, RenderFlags *flags
     const char *equals = strchr(value, '='), *dot = equals ? g_strrstr_len(value, equals - value, ".") : NULL;
     if (!dot || dot == value || dot + 1 == equals)
         return require(false, flag, value, "SHADER.PARAMETER=VALUE", error);
-    ParameterOverride override = {intern_span(value, dot), intern_span(dot + 1, equals), g_intern_string(equals + 1)};
+    ParameterOverride override = {intern_span(value, dot), intern_span(dot + 1, equals), intern(equals + 1)};
     g_array_append_val(flags->parameters, override);
     return TRUE;
 }

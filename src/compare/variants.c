@@ -20,7 +20,7 @@ G_GNUC_PRINTF(2, 3) static bool refuse(GError **error, const char *format, ...)
 static const char *intern_trimmed(const char *start, const char *end)
 {
     g_autofree char *text = g_strndup(start, end - start);
-    return g_intern_string(g_strstrip(text));
+    return intern(g_strstrip(text));
 }
 
 /* Ranges */
@@ -61,7 +61,7 @@ static const char *range_value(const Range *range, double share)
         append_shortest(text, first + (last - first) * share,
                         FLT_EPSILON * (fabs(first) * fabs(1 - share) + fabs(last) * share));
     }
-    return g_intern_string(g_string_append(text, range->width > 1 ? "]" : "")->str);
+    return intern(g_string_append(text, range->width > 1 ? "]" : "")->str);
 }
 
 static bool add_range(Axis *axis, const Range *range, const char *text, GError **error)
@@ -112,7 +112,7 @@ static bool read_axis(Axis *axis, const char *text, GError **error)
     const char *dot = strrchr(path_file_name(axis->name), '.') ? strrchr(axis->name, '.') : NULL;
     if (dot) {
         axis->shader = intern_trimmed(axis->name, dot);
-        axis->parameter = g_intern_string(dot + 1);
+        axis->parameter = intern(dot + 1);
     }
     if (!equals || !equals[1] || !*axis->shader || (dot && !dot[1]))
         return refuse(error, "--vary takes SHADER.PARAMETER=A,B,C or SHADER=X,Y, not \"%s\"", text);

@@ -53,7 +53,7 @@ static bool translate(Compilation *compilation, const char *path, const char *te
     const Node *definitions =
         syntax_parse(compilation, tokens_preprocess(compilation, path, text, language, options, files), language);
     Builder builder = builder_new(compilation);
-    builder.where = (Location){g_intern_string(path), 1, 1};
+    builder.where = (Location){intern(path), 1, 1};
     lower_file(&builder, built_in_library(), definitions, language, shader);
 
     /* The second time, loops are known not to change what only their dropped branches did. */

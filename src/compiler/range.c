@@ -288,7 +288,7 @@ static Reach prove(const RangeSlice *slice, const RangeSetting *setting, Facts *
     };
     Fact *zero = fact_new(facts, interval_exactly(0));
     for (int i = 0; i < slice->variable_slot_count; i++)
-        proof.state[i] = slice->slot_types[i] == IR_STRING ? fact_of_string(facts, g_intern_static_string("")) : zero;
+        proof.state[i] = slice->slot_types[i] == IR_STRING ? fact_of_string(facts, intern("")) : zero;
     start_globals(&proof);
     for (int i = 0; i < slice->shader->parameter_count; i++)
         start_parameter(&proof, i);

@@ -114,6 +114,8 @@ static char *draw(const Drawing *start, const Frame *frame, GArray *rects)
     GlRenderer *renderer = start->renderer;
     if (has_solids(frame))
         return g_strdup("it has solids");
+    if (frame->camera.planes.count)
+        return g_strdup("it has clipping planes");
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&renderer->lock);
     if (!context_enter(renderer->device->context))
         return g_strdup("the driver has lost its context");

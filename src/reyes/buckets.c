@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 
 /* About this many strata a side keep a bucket's samples in a core's own cache. */
-enum { IDEAL_STRATA = 160, SMALLEST_BUCKET = 8, LARGEST_BUCKET = 64 };
+enum { IDEAL_STRATA = 160, IDEAL_LAYERED_STRATA = 84, SMALLEST_BUCKET = 8, LARGEST_BUCKET = 64 };
 
 /* Neighbours share grids, so a thread takes a few in a row while there are plenty. */
 enum { LONGEST_RUN = 4 };
@@ -29,13 +29,22 @@ struct Buckets {
     int finished_rows;
 };
 
+static bool is_mostly_clear(const Frame *frame)
+{
+    int clear = 0;
+    for (const Primitive *primitive = frame->primitives; primitive < frame->primitives + frame->primitive_count;
+         primitive++)
+        clear += primitive->attributes->opacity[0] < 1 || !material_traits(primitive->poses->material)->opaque_if_os_is;
+    return 2 * clear > frame->primitive_count;
+}
+
 static int choose_size(const View *view)
 {
     if (view->frame->sampling.bucket_size > 0)
         return MIN(view->frame->sampling.bucket_size, 4 * LARGEST_BUCKET);
     int samples = MAX(view->samples[0], view->samples[1]), reach = MAX(view->filter_reach[0], view->filter_reach[1]);
     /* A bucket samples its own margin, so a wide filter wants a large one. */
-    int size = MAX(IDEAL_STRATA, 12 * reach) / samples;
+    int size = MAX(is_mostly_clear(view->frame) ? IDEAL_LAYERED_STRATA : IDEAL_STRATA, 12 * reach) / samples;
     return CLAMP(size & ~3, SMALLEST_BUCKET, LARGEST_BUCKET);
 }
 

@@ -62,14 +62,17 @@ static int whole_rate(float need)
 }
 
 /* Returns false if an edge along the axis is too long to settle. */
-static bool settle_edges(Patch *patch, const Measure *measure, int axis)
+static bool settle_edges(Worker *worker, const Surface *surface, Patch *patch, const Measure *measure, int axis)
 {
     bool settled = true;
     for (int side = 0; side < 2; side++) {
         Edge *edge = &patch->edges[axis][side];
         if (edge->rate)
             continue;
-        int rate = whole_rate(float_max(measure->edges[axis][side] * SHORTEST_SHARE, measure->edge_bend[axis][side]));
+        float need = measure->edges[axis][side];
+        if (measure->rough[axis][side] && need * SHORTEST_SHARE <= LONGEST_EDGE)
+            need = float_max(need, SIMD_PICK(probe_edge)(worker, surface, patch, axis, side, need));
+        int rate = whole_rate(float_max(need * SHORTEST_SHARE, measure->edge_bend[axis][side]));
         if (rate > LONGEST_EDGE && can_halve(patch, axis)) {
             settled = false;
             continue;
@@ -133,7 +136,7 @@ bool patch_plan(Worker *worker, const Surface *surface, const Patch *patch, Dice
     *plan = (DicePlan){.patch = *patch, .most_rates = {measure.most[0], measure.most[1]}};
     bool settled[2] = {true, true};
     for (int axis = 0; axis < 2 && surface->stitched; axis++)
-        settled[axis] = settle_edges(&plan->patch, &measure, axis);
+        settled[axis] = settle_edges(worker, surface, &plan->patch, &measure, axis);
     int *rates = plan->rates;
     choose_rates(&plan->patch, &measure, rates);
 

@@ -20,6 +20,7 @@ enum { PROBE_SIDE = 8, PROBE_POINTS = PROBE_SIDE * PROBE_SIDE };
 /* A line that turns full circle gets this many segments at least. */
 #define BEND_RATE 8.0f
 
+#define ROUGH 1.1f
 #define MOST_NEED 1e7f
 
 typedef float ProbePlane[PROBE_POINTS + WIDEST_LANES];
@@ -38,20 +39,21 @@ static void choose_points(const Surface *surface, Probe *probe)
     FaceForm form = surface->moves_points ? FACE_CURVED : surface->primitive->poses[0].shape->form;
     probe->sides[0] = form == FACE_BILINEAR || form == FACE_RIBBON ? 2 : form == FACE_SPECK ? 4 : PROBE_SIDE;
     probe->sides[1] = form == FACE_RIBBON ? PROBE_SIDE : probe->sides[0];
-    probe->steps[0] = 1;
-    probe->steps[1] = probe->sides[0];
-    probe->count = probe->sides[0] * probe->sides[1];
 }
 
 static void locate(Worker *worker, const Surface *surface, const Patch *patch, Probe *probe)
 {
+    probe->count = probe->sides[0] * probe->sides[1];
+    probe->steps[0] = 1;
+    probe->steps[1] = probe->sides[0] % probe->count;
     PointSet points = point_set_new(worker, probe->count, 1);
     points.runs[0] = (PointRun){patch->face, 0, probe->count};
-    float along[2][PROBE_SIDE];
-    for (int axis = 0; axis < 2; axis++)
+    float along[2][PROBE_POINTS];
+    for (int axis = 0; axis < 2; axis++) {
+        double share = 1.0 / MAX(probe->sides[axis] - 1, 1);
         for (int i = 0; i < probe->sides[axis]; i++)
-            along[axis][i] =
-                uv_to_float(uv_between(patch->min[axis], patch->max[axis], i, 1.0 / (probe->sides[axis] - 1)));
+            along[axis][i] = uv_to_float(uv_between(patch->min[axis], patch->max[axis], i, share));
+    }
     for (int row = 0, i = 0; row < probe->sides[1]; row++)
         for (int column = 0; column < probe->sides[0]; column++, i++) {
             points.u[i] = along[0][column];
@@ -60,8 +62,8 @@ static void locate(Worker *worker, const Surface *surface, const Patch *patch, P
     probe->stride = points.stride;
     probe->positions = worker_planes(worker, 3 * surface->primitive->pose_count, points.stride);
     probe->undisplaced = surface->moves_points ? worker_planes(worker, 3, points.stride) : probe->positions;
-    SIMD_PICK(points_locate_loose)
-    (worker, surface, &points, probe->positions, surface->moves_points ? probe->undisplaced : NULL);
+    float *undisplaced = surface->moves_points ? probe->undisplaced : NULL;
+    SIMD_PICK(points_locate_loose)(worker, surface, &points, probe->positions, undisplaced);
 }
 
 /* How far each point stays outside each side of the view, at all times and through all of the lens. */
@@ -204,16 +206,41 @@ static float off_screen_need(Line line, float outside)
     return outside > 0 ? float_min(OFF_SCREEN_RATE * line.length / outside, line.need) : line.need;
 }
 
+static void take_probe(Worker *worker, const Surface *surface, const Patch *patch, Probe *probe)
+{
+    locate(worker, surface, patch, probe);
+    int pose_count = surface->primitive->pose_count;
+    measure_outside(worker->view, pose_count, probe);
+    measure_segments(worker->view, surface, 0, probe);
+    if (pose_count > 1)
+        measure_segments(worker->view, surface, pose_count - 1, probe);
+}
+
+float SIMD_NAME(probe_edge)(Worker *worker, const Surface *surface, const Patch *patch, int axis, int side, float need)
+{
+    Patch edge = *patch;
+    edge.min[!axis] = edge.max[!axis] = side ? patch->max[!axis] : patch->min[!axis];
+    Probe probe;
+    probe.sides[axis] = need < 12 ? PROBE_POINTS / 4 : need < 28 ? PROBE_POINTS / 2 : PROBE_POINTS;
+    probe.sides[!axis] = 1;
+    take_probe(worker, surface, &edge, &probe);
+    return off_screen_need(measure_line(&probe, surface, axis, 0), distance_outside(&probe, 0, 1, probe.count));
+}
+
+/* The displaced line is clearly longer on the screen than the way from its one end to the other. */
+static bool is_rough(const View *view, const Surface *surface, const Probe *probe, int first, int last, float need)
+{
+    Projected a = project(view, probe->positions + first, probe->stride, 1 / surface->side);
+    Projected b = project(view, probe->positions + last, probe->stride, 1 / surface->side);
+    float dx = b.x[0] - a.x[0], dy = b.y[0] - a.y[0];
+    return need > 2 && need * need > ROUGH * ROUGH * (dx * dx + dy * dy);
+}
+
 void SIMD_NAME(probe_patch)(Worker *worker, const Surface *surface, const Patch *patch, Measure *measure)
 {
     Probe probe;
     choose_points(surface, &probe);
-    locate(worker, surface, patch, &probe);
-    int pose_count = surface->primitive->pose_count;
-    measure_outside(worker->view, pose_count, &probe);
-    measure_segments(worker->view, surface, 0, &probe);
-    if (pose_count > 1)
-        measure_segments(worker->view, surface, pose_count - 1, &probe);
+    take_probe(worker, surface, patch, &probe);
 
     *measure = (Measure){.area = probe.area};
     float outside = distance_outside(&probe, 0, 1, probe.count);
@@ -231,6 +258,9 @@ void SIMD_NAME(probe_patch)(Worker *worker, const Surface *surface, const Patch 
                 float edge_outside = distance_outside(&probe, first, probe.steps[axis], probe.sides[axis]);
                 measure->edges[axis][i > 0] = off_screen_need(line, edge_outside);
                 measure->edge_bend[axis][i > 0] = line.bend;
+                int last = first + (probe.sides[axis] - 1) * probe.steps[axis];
+                measure->rough[axis][i > 0] = surface->moves_points && is_rough(worker->view, surface, &probe, first,
+                                                                                last, measure->edges[axis][i > 0]);
             }
         }
     }

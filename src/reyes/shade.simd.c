@@ -38,6 +38,24 @@ static const float *run_shaders(Worker *worker, Grid *grid, float *values)
     return shading.variables[GRID_OI];
 }
 
+/* Negative where trim curves or clipping planes cut the surface away. */
+static void fill_cuts(const ClippingPlanes *planes, const Shape *shape, const Grid *grid, float *distances)
+{
+    if (shape->methods->trim_distance)
+        points_trim(shape, &grid->unshaded->points, distances);
+    else
+        plane_fill(distances, grid->count, INFINITY);
+    for (int k = 0; k < planes->count; k++) {
+        Vec3 normal = planes->each[k].normal;
+        float offset = vec3_dot(normal, planes->each[k].point);
+        for (int i = 0; i < grid->count; i += LANES) {
+            vvec3 P = v3_load(grid->unshaded->shading.variables[GRID_P] + i, grid->stride);
+            v_store(distances + i,
+                    v_min(v_load(distances + i), offset - (P.x * normal.x + P.y * normal.y + P.z * normal.z)));
+        }
+    }
+}
+
 static void follow_snaps(const Unshaded *unshaded, const float *from, float *to)
 {
     for (const Snap *snap = unshaded->snaps; snap < unshaded->snaps + unshaded->snap_count; snap++)
@@ -59,9 +77,9 @@ void SIMD_NAME(grid_shade)(Worker *worker, Grid *grid, Arena *arena)
         memcpy(plane_at(channels, count, grid->stride), opacity, 3 * plane_size);
         count += 3;
     }
-    grid->trimmed = shape->methods->trim_distance != NULL;
+    grid->trimmed = shape->methods->trim_distance || worker->view->camera->planes.count;
     if (grid->trimmed)
-        points_trim(shape, &grid->unshaded->points, plane_at(channels, count++, grid->stride));
+        fill_cuts(&worker->view->camera->planes, shape, grid, plane_at(channels, count++, grid->stride));
 
     grid->channels =
         memcpy(arena_alloc_vectors(arena, (size_t)count * plane_size), channels, (size_t)count * plane_size);

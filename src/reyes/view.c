@@ -30,9 +30,7 @@ void view_init(View *view, const Frame *frame)
         .coarseness = 1,
         .lens_radius = camera->perspective ? camera->lens_radius : 0,
         .value_count = frame->wants_color ? 3 : 0,
-        .names = {g_intern_static_string("N"), g_intern_static_string("Np"), g_intern_static_string("Cs"),
-                  g_intern_static_string("Os"), g_intern_static_string("s"), g_intern_static_string("t"),
-                  g_intern_static_string("st")},
+        .names = {intern("N"), intern("Np"), intern("Cs"), intern("Os"), intern("s"), intern("t"), intern("st")},
     };
     for (int i = 0; i < frame->extra_channel_count; i++)
         view->value_count += frame->extra_channels[i].width;

@@ -221,7 +221,7 @@ static bool read_input(RibReader *reader, Input *input, const char *name, Locati
     if (obstacle) {
         report_mistake(&parser, named_at, obstacle);
     } else if (!parser.outer || !parser.outer->abandoned) {
-        parser.next = parser.token = (Location){g_intern_string(name), 1, 1};
+        parser.next = parser.token = (Location){intern(name), 1, 1};
         POOL_RESERVE(parser.numbers, 256);
         POOL_RESERVE(parser.values, 16);
         reader->innermost = &parser;
@@ -243,6 +243,5 @@ bool rib_read_file(RibReader *reader, const char *path, Location named_at, Reque
 bool rib_read_memory(RibReader *reader, const char *name, const void *bytes, size_t size, RequestHandler *handler,
                      void *data)
 {
-    return read_input(reader, input_from_memory(bytes, size), name, (Location){.file = g_intern_string(name)}, handler,
-                      data);
+    return read_input(reader, input_from_memory(bytes, size), name, (Location){.file = intern(name)}, handler, data);
 }

@@ -115,7 +115,7 @@ static bool parse_inline_declaration(const char *text, NamedValue *value)
     const char *rest = skip_space(name + word_length(name));
     take_array_length(&rest, value); /* "float weights[4]", as C would have it */
     g_autofree char *copy = g_strndup(name, word_length(name));
-    value->name = g_intern_string(copy);
+    value->name = intern(copy);
     return *rest == '\0';
 }
 
@@ -154,7 +154,7 @@ Symbol *symbols_find(Symbols *symbols, const char *text)
     Symbol *symbol = g_hash_table_lookup(symbols->table, text);
     if (!symbol) {
         symbol = ARENA_NEW(symbols->arena, Symbol, 1);
-        *symbol = (Symbol){.text = g_intern_string(text), .request = RIB_MISTAKE};
+        *symbol = (Symbol){.text = intern(text), .request = RIB_MISTAKE};
         g_hash_table_insert(symbols->table, (char *)symbol->text, symbol);
     }
     return symbol;

@@ -46,7 +46,7 @@ static void read_archive(Scene *scene, const char *name, Location where)
     if (inline_archive)
         recording_play(scene, inline_archive, where);
     else if (path)
-        read_archive_file(scene, g_str_equal(path, "-") ? g_intern_static_string("./-") : path, where);
+        read_archive_file(scene, g_str_equal(path, "-") ? intern("./-") : path, where);
     else
         scene_error(scene, where, "cannot find the archive \"%s\"", name);
 }

@@ -88,6 +88,7 @@ Camera camera_new(const CameraOptions *options, const Matrix *world_to_camera, P
                      .perspective = options->perspective,
                      .near = options->clipping[0],
                      .far = options->clipping[1],
+                     .planes = options->planes,
                      .lens_radius = options->lens[1] / (2 * options->lens[0]),
                      .focal_distance = options->lens[2],
                      .shutter_open = options->shutter[0],

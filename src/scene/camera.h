@@ -15,6 +15,7 @@ typedef struct CameraOptions {
     float focal_length;                      /* in screen units */
     float screen_scale[2], screen_offset[2]; /* from a transform that came before Projection */
     float clipping[2];
+    ClippingPlanes planes;
     float lens[3]; /* f-stop, focal length and focal distance; an f-stop of INFINITY is a pinhole */
     float shutter[2];
 } CameraOptions;

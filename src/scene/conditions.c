@@ -43,7 +43,7 @@ static const char *take_text(Condition *condition, size_t length)
 {
     g_autofree char *text = g_strndup(condition->rest, length);
     condition->rest += length;
-    return g_intern_string(text);
+    return intern(text);
 }
 
 /* A variable that has not been set is 0, which equals no string. */

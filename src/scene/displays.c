@@ -115,13 +115,13 @@ static const char *default_path(const Scene *scene)
         if (g_str_has_suffix(stem, *suffix))
             *strrchr(stem, '.') = 0;
     g_autofree char *path = g_strconcat(stem, ".tif", NULL);
-    return g_intern_string(path);
+    return intern(path);
 }
 
 static const char *with_number(const char *pattern, int number)
 {
     g_autofree char *path = numbered_path(pattern, number);
-    return g_intern_string(path);
+    return intern(path);
 }
 
 static Display describe(const Scene *scene, const Request *request)
@@ -247,7 +247,7 @@ static int width_in_shaders(Scene *scene, const char *name)
 /* The width is 0 if nothing says what the variable is. */
 static ExtraChannel resolve_variable(Scene *scene, const char *spelling)
 {
-    ExtraChannel extra = {.name = g_intern_string(last_word(spelling))};
+    ExtraChannel extra = {.name = intern(last_word(spelling))};
     NamedValue declared;
     if (g_strv_contains(WORDS("P", "N", "Ng", "I", "E", "Cs", "Os", "Oi", "dPdu", "dPdv", "dPdtime"), extra.name))
         extra.width = 3;
@@ -286,7 +286,7 @@ static bool add_variable(ChannelList *list, const char *spelling)
         g_autofree char *name = extra.width == 1   ? g_strdup(extra.name)
                                 : extra.width == 3 ? g_strdup_printf("%s.%c", extra.name, "xyz"[i])
                                                    : g_strdup_printf("%s.%d", extra.name, i);
-        DisplayChannel channel = {.source = plane + i, .name = g_intern_string(name)};
+        DisplayChannel channel = {.source = plane + i, .name = intern(name)};
         g_array_append_val(list->channels, channel);
     }
     return true;

@@ -7,6 +7,16 @@
 #include "shading/material.h"
 #include "texture/texture.h"
 
+enum { MOST_CLIPPING_PLANES = 16 };
+
+/* In camera space. What lies on the side that the normal points to is cut away. */
+typedef struct ClippingPlanes {
+    int count;
+    struct {
+        Vec3 point, normal;
+    } each[MOST_CLIPPING_PLANES];
+} ClippingPlanes;
+
 typedef struct Camera {
     int width, height; /* of the whole picture, whatever the crop */
     float pixel_aspect;
@@ -15,6 +25,7 @@ typedef struct Camera {
     /* Raster x is raster_scale[0] * x / z + raster_offset[0], and likewise y. Orthographic views do not divide. */
     float raster_scale[2], raster_offset[2];
     float near, far;
+    ClippingPlanes planes;
 
     float lens_radius; /* in camera space; 0 for a pinhole */
     float focal_distance;

@@ -268,6 +268,20 @@ static void set_color_samples(Scene *scene, const Request *request)
         scene->options.color_samples = scope_keep(scene, request);
 }
 
+static void add_clipping_plane(Scene *scene, const Request *request)
+{
+    ClippingPlanes *planes = &scene->options.camera.planes;
+    const float *numbers = request->numbers;
+    Matrix to_camera = spaces_at_shutter_open(scene, &scene->state.position.transform), inverse;
+    Vec3 normal = {numbers[3], numbers[4], numbers[5]};
+    if (!require(scene, request, planes->count < MOST_CLIPPING_PLANES, "a frame may have at most 16 of them") ||
+        !require(scene, request, vec3_length(normal) > 0, "the normal must not be zero") ||
+        !require(scene, request, matrix_invert(&to_camera, &inverse), "the current transform is singular"))
+        return;
+    planes->each[planes->count].point = matrix_transform_point(&to_camera, (Vec3){numbers[0], numbers[1], numbers[2]});
+    planes->each[planes->count++].normal = vec3_normalize(matrix_transform_normal(&inverse, normal));
+}
+
 bool options_apply(Scene *scene, const Keys *keys)
 {
     const Request *request = keys->requests[0];
@@ -307,7 +321,7 @@ bool options_apply(Scene *scene, const Keys *keys)
     case RIB_PIXEL_VARIANCE:
         scene_warning(scene, request->where, "PixelVariance is ignored; PixelSamples sets the quality");
         break;
-    case RIB_CLIPPING_PLANE: scene_error(scene, request->where, "ClippingPlane is not supported"); break;
+    case RIB_CLIPPING_PLANE: add_clipping_plane(scene, request); break;
     default: return false;
     }
     return true;

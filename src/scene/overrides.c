@@ -30,7 +30,7 @@ bool override_names_shader(const char *given, const char *name)
 ShaderOverride shader_override_typed(const char *shader, const char *replacement)
 {
     return (ShaderOverride){shader,
-                            strchr(replacement, '/') ? path_absolute(replacement) : g_intern_string(replacement)};
+                            strchr(replacement, '/') ? path_absolute(replacement) : intern(replacement)};
 }
 
 const char *overrides_shader_for(const Overrides *overrides, const char *name)
@@ -80,9 +80,9 @@ static bool read_strings(const char *text, NamedValue *value, Arena *arena)
     const char **strings = ARENA_NEW(arena, const char *, value->count);
     value->strings = strings;
     if (!*text && value->count == 1)
-        return (strings[0] = g_intern_static_string(""));
+        return (strings[0] = intern(""));
     for (int i = 0; words[i]; i++)
-        strings[i] = g_intern_string(words[i]);
+        strings[i] = intern(words[i]);
     return (int)g_strv_length(words) == value->count;
 }
 

@@ -1,5 +1,7 @@
 #include "scene/search_path.h"
 
+#include "base/intern.h"
+
 #include "base/snapshot.h"
 
 #include <string.h>
@@ -7,7 +9,7 @@
 
 static const char *intern_and_free(char *text)
 {
-    const char *interned = g_intern_string(text);
+    const char *interned = intern(text);
     g_free(text);
     return interned;
 }
@@ -28,7 +30,7 @@ const char *path_file_name(const char *path)
     for (; *path; path++)
         if (*path == '/' || *path == '\\')
             name = path + 1;
-    return g_intern_string(name);
+    return intern(name);
 }
 
 static bool starts_with_drive(const char *path)
@@ -49,12 +51,12 @@ static char *with_forward_slashes(const char *path)
 const char *path_for_writing(const char *path)
 {
     g_autofree char *plain = with_forward_slashes(path);
-    return starts_with_drive(path) ? path_file_name(plain) : g_intern_string(plain);
+    return starts_with_drive(path) ? path_file_name(plain) : intern(plain);
 }
 
 static void add_folder(GPtrArray *folders, const char *folder)
 {
-    const char *interned = g_intern_string(folder);
+    const char *interned = intern(folder);
     if (!g_ptr_array_find(folders, interned, NULL))
         g_ptr_array_add(folders, (char *)interned);
 }
@@ -133,11 +135,11 @@ static bool is_file(const char *path)
 static const char *find_as_named(const char *const *folders, const char *name)
 {
     if (g_path_is_absolute(name))
-        return is_file(name) ? g_intern_string(name) : NULL;
+        return is_file(name) ? intern(name) : NULL;
     for (; *folders; folders++) {
         g_autofree char *path = g_str_equal(*folders, ".") ? g_strdup(name) : g_build_filename(*folders, name, NULL);
         if (is_file(path))
-            return g_intern_string(path);
+            return intern(path);
     }
     return NULL;
 }

@@ -34,14 +34,14 @@ static const Setting *prepend(const Setting *settings, const char *name, const N
 const Setting *settings_add(const Setting *settings, const char *group, const NamedValue *value, Arena *arena)
 {
     g_autofree char *name = g_strconcat(group, ":", value->name, NULL);
-    return prepend(settings, g_intern_string(name), value, arena);
+    return prepend(settings, intern(name), value, arena);
 }
 
 const Setting *settings_add_floats(const Setting *settings, const char *name, const float *floats, int count,
                                    Arena *arena)
 {
     NamedValue value = {.type = VALUE_FLOAT, .array_length = count, .count = count, .floats = floats};
-    return prepend(settings, g_intern_static_string(name), &value, arena);
+    return prepend(settings, intern(name), &value, arena);
 }
 
 const NamedValue *settings_find(const Setting *settings, const char *name)

@@ -57,7 +57,7 @@ static int add_overrides(Scene *scene, const ShaderCall *call, NamedValue *value
         const ParameterOverride *override = &overrides->parameters[i];
         if (!overrides_parameter_applies(overrides, override, call->name))
             continue;
-        const ShaderParameter *parameter = shader_find_parameter(call->shader, g_intern_string(override->parameter));
+        const ShaderParameter *parameter = shader_find_parameter(call->shader, intern(override->parameter));
         count +=
             parameter && override_read_value(override, parameter, &values[count], scene->scratch, scene->diagnostics);
     }
@@ -115,7 +115,7 @@ static void note_strings(Scene *scene, const Request *request, const char *name)
     scope_note_strings(scene, request);
     for (int i = 0; i < overrides->parameter_count; i++)
         if (overrides_parameter_applies(overrides, &overrides->parameters[i], name))
-            g_hash_table_add(scene_scope(scene)->strings, (char *)g_intern_string(overrides->parameters[i].value));
+            g_hash_table_add(scene_scope(scene)->strings, (char *)intern(overrides->parameters[i].value));
 }
 
 ShaderCall *shader_call_new(Scene *scene, const Keys *keys, ShaderKind kind)

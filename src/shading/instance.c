@@ -78,7 +78,7 @@ IrConstant shader_instance_value(const ShaderInstance *instance, int parameter, 
     Word word = instance->values[described->first_value + index];
     if (described->type != VALUE_STRING)
         return (IrConstant){.f = word.f};
-    return (IrConstant){.s = word.i ? word_to_string(word) : g_intern_static_string("")};
+    return (IrConstant){.s = word.i ? word_to_string(word) : intern("")};
 }
 
 bool shader_instance_was_given(const ShaderInstance *instance, int parameter)

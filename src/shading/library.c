@@ -238,7 +238,7 @@ static const ShaderSource *read_source(ShaderLibrary *library, const char *name,
         report_error(diagnostics, where, "cannot read the shader \"%s\": %s", name, error->message);
         return NULL;
     }
-    source.path = g_intern_string(path);
+    source.path = intern(path);
     source.include_folders = g_strdupv((char **)folders);
     ShaderSource *kept = g_memdup2(&source, sizeof source);
     g_ptr_array_add(library->sources, kept);

@@ -153,7 +153,7 @@ static LinkedLight link_light(Arena *arena, const Linkage *linkage, const Shader
             answers[k] = shader_answer(shader, asker->strings[asker->light_links[k].name], asker->light_links[k].query);
         light.asked[kind] = answers;
     }
-    int category = shader_parameter_index(shader, g_intern_static_string("__category"));
+    int category = shader_parameter_index(shader, intern("__category"));
     if (category != CODE_NONE && shader->parameters[category].type == VALUE_STRING)
         light.category = shader_instance_value(instance, category, 0).s;
     return light;

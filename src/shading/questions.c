@@ -172,7 +172,7 @@ static void answer_format(const Run *run, const CodeSite *site, const Word *argu
     } else if (strlen(text) > LONGEST_TEXT) {
         run_report(run, site, SEVERITY_ERROR, "a string is longer than the limit of %d bytes", LONGEST_TEXT);
         results[0].i = 0;
-    } else if (!g_quark_try_string(text) && run->shading->strings_made++ > MOST_NEW_STRINGS) {
+    } else if (!is_interned(text) && run->shading->strings_made++ > MOST_NEW_STRINGS) {
         run_report(run, site, SEVERITY_ERROR, "shaders make more than the limit of %d different strings",
                    MOST_NEW_STRINGS);
         results[0].i = 0;

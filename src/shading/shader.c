@@ -20,7 +20,7 @@ static void unpack_strings(Shader *shader, GVariant *tables)
     shader->strings = ARENA_NEW(shader->arena, const char *, count);
     shader->string_words = ARENA_NEW(shader->arena, int, count);
     for (int k = 0; k < count; k++, texts += strlen(texts) + 1) {
-        shader->strings[k] = g_intern_string(texts);
+        shader->strings[k] = intern(texts);
         shader->string_words[k] = word_from_string(texts).i;
     }
 }
@@ -116,7 +116,7 @@ Location shader_site_location(const Shader *shader, const CodeSite *site)
     const char *file = shader->files[site->where.file];
     if (!file) {
         g_autofree char *bundled = g_strconcat(shader->source->path, ".c", NULL);
-        file = g_intern_string(bundled);
+        file = intern(bundled);
     }
     return (Location){file, site->where.line, site->where.column};
 }

@@ -57,12 +57,12 @@ bool value_types_agree(ValueType a, ValueType b);
 
 static inline Word word_from_string(const char *text)
 {
-    return (Word){.i = *text ? (int)g_quark_from_string(text) : 0};
+    return (Word){.i = *text ? interned_number(intern(text)) : 0};
 }
 
 /* Interned, unless it is empty. */
 static inline const char *word_to_string(Word word)
 {
-    const char *text = g_quark_to_string((GQuark)word.i);
+    const char *text = interned_by_number(word.i);
     return text ? text : "";
 }

@@ -22,10 +22,10 @@ ShadingWorld *shading_world_new(Arena *arena)
         .arena = arena,
         .perspective = 1,
         .spaces = g_hash_table_new(NULL, NULL),
-        .current_name = g_intern_static_string("current"),
-        .camera_name = g_intern_static_string("camera"),
-        .object_name = g_intern_static_string("object"),
-        .shader_name = g_intern_static_string("shader"),
+        .current_name = intern("current"),
+        .camera_name = intern("camera"),
+        .object_name = intern("object"),
+        .shader_name = intern("shader"),
         .times = ARENA_NEW(arena, TimeSheet, 1),
     };
     g_mutex_init(&world->times->lock);
@@ -43,7 +43,7 @@ Space space_from_matrix(const Matrix *to_camera)
 
 static void add_space(ShadingWorld *world, const char *name, Space space)
 {
-    g_hash_table_insert(world->spaces, (char *)g_intern_string(name), arena_copy(world->arena, &space, sizeof space));
+    g_hash_table_insert(world->spaces, (char *)intern(name), arena_copy(world->arena, &space, sizeof space));
 }
 
 void shading_world_name_space(ShadingWorld *world, const char *name, const Matrix *to_camera)

@@ -51,7 +51,7 @@ void add_shape_test(const char *name, ShapeTest *test)
 const ShapeInput *and_variable(Workshop *shop, StorageClass storage, int width, const char *name, FloatList floats)
 {
     shop->values[shop->input.value_count++] =
-        (NamedValue){.name = g_intern_string(name),
+        (NamedValue){.name = intern(name),
                      .type = VALUE_FLOAT,
                      .storage = storage,
                      .array_length = width,

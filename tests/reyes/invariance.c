@@ -5,10 +5,10 @@ static const char rough[] = "displacement rough(float Km = 0.25)\n{\n"
                             "    P += normalize(N) * Km * float noise(3 * transform(\"object\", P));\n"
                             "    N = calculatenormal(P);\n}\n";
 
-/* A derivative could be anything, so no bound can be proven. This one is too small to count. */
+/* A tangent could be anything, so no bound can be proven. This one is too small to count. */
 static const char wandering[] =
     "displacement wandering(float Km = 0.25)\n{\n"
-    "    P += normalize(N) * Km * (float noise(3 * transform(\"object\", P)) + 1e-30 * Du(u));\n"
+    "    P += normalize(N) * Km * (float noise(3 * transform(\"object\", P)) + 1e-30 * tan(9 * u));\n"
     "    N = calculatenormal(P);\n}\n";
 
 static const char busy_world[] =

@@ -138,6 +138,16 @@ static void test_near_plane_cuts_exactly(void)
         g_assert_cmpfloat_with_epsilon(column_mean(picture, x, 3), x >= 32 && x < 48, 0.02);
 }
 
+static void test_clipping_planes(void)
+{
+    g_autoptr(Scratch) scratch = scratch_new();
+    Picture picture =
+        RENDER(scratch, FLAT_VIEW "ClippingPlane 0.5 0 0  1 0 0\nTransformBegin\nRotate 90 0 0 1\n"
+                                  "ClippingPlane 0 0.25 0  0 1 0\nTransformEnd\n" WORLD SHEET("1") "WorldEnd\n");
+    for (int x = 0; x < 64; x++)
+        g_assert_cmpfloat_with_epsilon(column_mean(picture, x, 3), x >= 24 && x < 48, 0.02);
+}
+
 /* The near plane lies inside the first solid, so its front is never hit. */
 static void test_solid_cut_by_the_near_plane(void)
 {
@@ -166,6 +176,7 @@ int main(int argc, char **argv)
     g_test_add_data_func("/sampling/floor/flying", "MotionBegin [0 1]\nTranslate 0 0 0\nTranslate 0 0 -3\nMotionEnd",
                          test_floor_through_the_eye_plane);
     g_test_add_func("/sampling/clipping", test_near_plane_cuts_exactly);
+    g_test_add_func("/sampling/clipping-planes", test_clipping_planes);
     g_test_add_func("/sampling/solid", test_solid_cut_by_the_near_plane);
     return g_test_run();
 }

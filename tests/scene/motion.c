@@ -125,8 +125,7 @@ static void test_displacement_parameters(void)
     for (int i = 0; i < 2; i++) {
         BoundShader bound = material_shader(primitive->poses[i].material, SHADER_DISPLACEMENT);
         int count = 0;
-        long index =
-            shader_find_parameter(bound.shader, g_intern_string("Km")) - shader_parameters(bound.shader, &count);
+        long index = shader_find_parameter(bound.shader, intern("Km")) - shader_parameters(bound.shader, &count);
         g_assert_cmpfloat(shader_instance_value(bound.instance, (int)index, 0).f, ==, 3 + i);
     }
 }

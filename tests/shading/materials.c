@@ -40,7 +40,7 @@ static void test_spaces(void)
 {
     g_autoptr(Rig) rig = rig_new();
     Matrix stage = matrix_translation((Vec3){0, 3, 0});
-    shading_world_name_space(rig->world, g_intern_string("stage"), &stage);
+    shading_world_name_space(rig->world, intern("stage"), &stage);
     rig_add(rig,
             "surface a(string unused = \"nowhere\") {"
             "  Ci = color(xcomp(transform(\"object\", \"world\", P)), ycomp(transform(\"stage\", P)),"
@@ -144,10 +144,10 @@ static void test_messages_and_outputs(void)
     ASSERT_COLOR(rig, 3 * u, 3 + 2 * v, 9);
 
     float **planes = rig->grid.variables;
-    ShadingOutput outputs[] = {{g_intern_string("height"), 3, planes[GRID_DPDU]},
-                               {g_intern_string("shine"), 3, planes[GRID_DPDV]},
-                               {g_intern_string("Cs"), 3, planes[GRID_NG]},
-                               {g_intern_string("absent"), 3, planes[GRID_N]}};
+    ShadingOutput outputs[] = {{intern("height"), 3, planes[GRID_DPDU]},
+                               {intern("shine"), 3, planes[GRID_DPDV]},
+                               {intern("Cs"), 3, planes[GRID_NG]},
+                               {intern("absent"), 3, planes[GRID_N]}};
     shading_surface(rig->shading, rig->material, &rig->grid, outputs, G_N_ELEMENTS(outputs));
     ASSERT_EVERYWHERE(rig, GRID_DPDU, 1e-6, 3 * u, 3 * u, 3 * u);
     ASSERT_EVERYWHERE(rig, GRID_DPDV, 0, 0, v, 0);

@@ -35,17 +35,17 @@ void rig_add(Rig *rig, const char *source, const NamedValue *values, int value_c
     rig_add(rig, source, (NamedValue[]){__VA_ARGS__}, G_N_ELEMENTS(((NamedValue[]){__VA_ARGS__})))
 
 #define FLOATS(label, ...)                                         \
-    ((NamedValue){.name = g_intern_string(label),                  \
+    ((NamedValue){.name = intern(label),                           \
                   .type = VALUE_FLOAT,                             \
                   .array_length = 1,                               \
                   .count = G_N_ELEMENTS(((float[]){__VA_ARGS__})), \
                   .floats = (float[]){__VA_ARGS__}})
-#define STRING(label, text)                       \
-    ((NamedValue){.name = g_intern_string(label), \
-                  .type = VALUE_STRING,           \
-                  .array_length = 1,              \
-                  .count = 1,                     \
-                  .strings = (const char *[]){g_intern_string(text)}})
+#define STRING(label, text)              \
+    ((NamedValue){.name = intern(label), \
+                  .type = VALUE_STRING,  \
+                  .array_length = 1,     \
+                  .count = 1,            \
+                  .strings = (const char *[]){intern(text)}})
 
 /* Makes the material, unless there is one, and gets ready to shade. */
 void rig_bind(Rig *rig);

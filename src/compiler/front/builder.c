@@ -68,7 +68,7 @@ IrValue builder_bool(Builder *builder, bool value)
 
 IrValue builder_string(Builder *builder, const char *text)
 {
-    return builder_constant(builder, IR_STRING, (IrConstant){.s = g_intern_string(text)});
+    return builder_constant(builder, IR_STRING, (IrConstant){.s = intern(text)});
 }
 
 IrValue builder_zero(Builder *builder, IrType type)

@@ -72,11 +72,10 @@ static void declare_globals(Lowering *lowering)
     for (IrGlobal global = 0; global < IR_GLOBAL_COUNT; global++) {
         const Type *type = type_get(ir_global_width(global) == 3 ? TYPE_VECTOR : TYPE_FLOAT);
         lowering->shader->globals[global] = operand_new_place(lowering, type).variable;
-        const char *name = g_intern_static_string(ir_global_name(global));
+        const char *name = intern(ir_global_name(global));
         scope_add(lowering, (Symbol){SYMBOL_VARIABLE, name, .operand = operand_global(lowering, global)});
     }
-    scope_add(lowering, (Symbol){SYMBOL_VARIABLE, g_intern_static_string("Ns"),
-                                 .operand = operand_global(lowering, IR_GLOBAL_N)});
+    scope_add(lowering, (Symbol){SYMBOL_VARIABLE, intern("Ns"), .operand = operand_global(lowering, IR_GLOBAL_N)});
 }
 
 static ShaderKind kind_of(Lowering *lowering, const Node *shader)

@@ -43,8 +43,7 @@ static int read_parameters(Macros *macros, Macro *macro, Tokens line)
         macro->is_variadic = token_is(&line.at[i], "...");
         if (!macro->is_variadic && line.at[i].kind != TOKEN_NAME)
             break;
-        macro->parameters[macro->parameter_count++] =
-            macro->is_variadic ? g_intern_static_string("__VA_ARGS__") : line.at[i].text;
+        macro->parameters[macro->parameter_count++] = macro->is_variadic ? intern("__VA_ARGS__") : line.at[i].text;
         if (token_is(&line.at[i + 1], ")"))
             return i + 2;
         if (macro->is_variadic || !token_is(&line.at[i + 1], ","))

@@ -9,7 +9,7 @@ static void describe_defaults(Lowering *lowering, IrParameter *parameter, Operan
     for (int i = 0; i < count; i++) {
         IrValueInfo info = builder_info(lowering->builder, value.values[i]);
         if (info.type == IR_STRING)
-            strings[i] = info.is_constant ? info.constant.s : g_intern_static_string("");
+            strings[i] = info.is_constant ? info.constant.s : intern("");
         else if (info.is_constant)
             floats[i] = info.type == IR_FLOAT ? info.constant.f : (float)info.constant.i;
     }

@@ -24,7 +24,7 @@ Node *syntax_parse(Compilation *compilation, Tokens tokens, Language language)
 void parser_learn_words(Parser *parser, const Word *words, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        g_hash_table_insert(parser->words, (void *)g_intern_static_string(words[i].text), (void *)&words[i]);
+        g_hash_table_insert(parser->words, (void *)intern(words[i].text), (void *)&words[i]);
 }
 
 static Location location_of(const Parser *parser, Span span)
@@ -142,7 +142,7 @@ Node *parser_leaf(Parser *parser, Span span)
         append_unescaped(text, parser->tokens.at[i].text);
     if (text->len > MAX_SOURCE_BYTES)
         parser_fail(parser, span, "this string is too long");
-    node->constant.s = g_intern_string(text->str);
+    node->constant.s = intern(text->str);
     return node;
 }
 

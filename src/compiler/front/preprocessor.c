@@ -57,7 +57,7 @@ static const char *existing_path(Compilation *compilation, const char *folder, c
 {
     bool stands_alone = g_path_is_absolute(name) || strcmp(folder, ".") == 0;
     const char *path = stands_alone ? name : compilation_keep(compilation, g_build_filename(folder, name, NULL));
-    return g_file_test(snapshot_path(path), G_FILE_TEST_EXISTS) ? g_intern_string(path) : NULL;
+    return g_file_test(snapshot_path(path), G_FILE_TEST_EXISTS) ? intern(path) : NULL;
 }
 
 static const char *find_on_disk(Preprocessor *preprocessor, const char *name, const char *includer)
@@ -104,7 +104,7 @@ static void include(Preprocessor *preprocessor, Tokens line, Location where)
     bool is_bundled = g_str_has_prefix(name, "ribtide/") || g_str_has_prefix(where.file, EMBEDDED_FOLDER);
 
     const EmbeddedFile *bundled = is_bundled ? embedded_file_find(name) : NULL;
-    const char *path = bundled      ? g_intern_static_string(bundled->path)
+    const char *path = bundled      ? intern(bundled->path)
                        : is_bundled ? NULL
                                     : find_on_disk(preprocessor, name, where.file);
     if (!path && is_built_in_header(name))
@@ -248,7 +248,7 @@ static void predefine(Preprocessor *preprocessor, const char *definition)
     int name_length = (int)strcspn(definition, "=");
     const char *value = definition[name_length] ? definition + name_length + 1 : "1";
     const char *line = compilation_printf(preprocessor->compilation, "#define %.*s %s", name_length, definition, value);
-    process_text(preprocessor, g_intern_static_string("<command line>"), line, NOWHERE);
+    process_text(preprocessor, intern("<command line>"), line, NOWHERE);
 }
 
 Tokens tokens_preprocess(Compilation *compilation, const char *path, const char *text, Language language,
@@ -266,7 +266,7 @@ Tokens tokens_preprocess(Compilation *compilation, const char *path, const char 
     for (const char *const *definition = options->definitions; definition && *definition; definition++)
         predefine(&preprocessor, *definition);
 
-    path = g_intern_string(path);
+    path = intern(path);
     Token end = process_text(&preprocessor, path, text, (Location){.file = path});
     g_array_append_val(preprocessor.output, end);
     return tokens_slice(tokens_of(preprocessor.output), 0, (int)preprocessor.output->len - 1);

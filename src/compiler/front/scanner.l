@@ -30,7 +30,7 @@ static void advance(struct Scan *scan, const char *text)
 static bool add(struct Scan *scan, TokenKind kind, const char *text)
 {
     scan->next.kind = kind;
-    scan->next.text = g_intern_string(text);
+    scan->next.text = intern(text);
     g_array_append_val(scan->tokens, scan->next);
     scan->next = (Token){0};
     return scan->tokens->len <= MAX_TOKENS;

@@ -342,14 +342,14 @@ static void learn_words(Parser *parser)
     if (parser->language == LANGUAGE_LIBRARY)
         parser_learn_words(parser, library_words, G_N_ELEMENTS(library_words));
     for (const char *const *text = outside_the_subset; *text; text++)
-        g_hash_table_insert(parser->words, (void *)g_intern_static_string(*text), (void *)&unsupported);
+        g_hash_table_insert(parser->words, (void *)intern(*text), (void *)&unsupported);
     for (const Word *word = words; word->token == C_TYPE; word++)
-        g_hash_table_add(parser->type_names, (void *)g_intern_static_string(word->text));
+        g_hash_table_add(parser->type_names, (void *)intern(word->text));
 }
 
 static const char *struct_name(Parser *parser, const Node *tag)
 {
-    return g_intern_string(compilation_printf(parser->compilation, "struct %s", tag->name));
+    return intern(compilation_printf(parser->compilation, "struct %s", tag->name));
 }
 
 /* These are function-like macros in the header, so they may name variables. The library defines two as functions. */

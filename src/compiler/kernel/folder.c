@@ -92,7 +92,7 @@ Node *fold_int(Folder *folder, int value)
 
 Node *fold_zero(Folder *folder, IrType type)
 {
-    return fold_constant(folder, type, type == IR_STRING ? (IrConstant){.s = g_intern_string("")} : (IrConstant){0});
+    return fold_constant(folder, type, type == IR_STRING ? (IrConstant){.s = intern("")} : (IrConstant){0});
 }
 
 Node *fold_get(Folder *folder, Slot *slot, Node *index, const IrInstruction *origin)

@@ -8,7 +8,7 @@
  */
 enum { MOST_TURNS = 1000000, MOST_GRID_TURNS = 20000 };
 
-/* A string is an int: its GQuark, or 0 if it is empty. */
+/* A string is an int: its interned number, or 0 if it is empty. */
 typedef union Word {
     float f;
     int i;

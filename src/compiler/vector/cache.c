@@ -79,7 +79,7 @@ static char *library_path(const CacheKey *key, GChecksum *sum, const char *list,
         if (**line != '/')
             add_namesakes(sum, key, prefix, path);
         if (files)
-            g_ptr_array_add(files, (char *)g_intern_string(path));
+            g_ptr_array_add(files, (char *)intern(path));
     }
     return entry_path(key, sum, "so");
 }

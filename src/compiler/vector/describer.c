@@ -51,12 +51,12 @@ Describer describer_start(const IrShader *shader, const bool *varying)
     Describer describer = {.shader = shader, .strings = g_ptr_array_new()};
     for (CodeTable table = 0; table < CODE_TABLE_COUNT; table++)
         describer.tables[table] = g_array_new(false, false, entry_sizes[table]);
-    describe_string(&describer, g_intern_string(""));
+    describe_string(&describer, intern(""));
     for (int k = 0; k < shader->parameter_count; k++)
         describe_parameter(&describer, &shader->parameters[k], varying ? varying[k] : shader->parameters[k].is_varying);
     describer.header = (CodeHeader){
         .kind = shader->kind,
-        .name = describe_string(&describer, g_intern_string(shader->name)),
+        .name = describe_string(&describer, intern(shader->name)),
         .is_ambient = shader->is_ambient,
         .first_given = (int)describer.tables[CODE_DEFAULTS]->len,
     };
@@ -121,7 +121,7 @@ int describe_site(Describer *describer, const Node *node)
                       .where = locate(describer->shader, node->origin ? node->origin->where : describer->shader->where),
                       .argument_count = node->argument_count,
                       .result_count = node->result_count,
-                      .types = describe_string(describer, g_intern_string(types->str)),
+                      .types = describe_string(describer, intern(types->str)),
                       .query = node->op == IR_QUERY && node->origin ? node->origin->query : (IrQuery){0},
                   });
 }

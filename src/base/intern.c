@@ -1,0 +1,68 @@
+#include "base/intern.h"
+
+#include "base/arena.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+enum { PAGE_SIZE = 1 << 15, PAGE_COUNT = 1 << 16 };
+
+typedef struct Entry {
+    int number;
+    char text[];
+} Entry;
+
+static GMutex lock;
+static GHashTable *texts;
+static Arena *memory;
+
+/* Pages never move, so reading them takes no lock. */
+static const char **pages[PAGE_COUNT];
+static atomic_int count;
+
+static const char *add(const char *text)
+{
+    if (!texts) {
+        texts = g_hash_table_new(g_str_hash, g_str_equal);
+        memory = arena_new();
+    }
+    size_t size = strlen(text) + 1;
+    Entry *entry = arena_alloc(memory, sizeof(Entry) + size);
+    entry->number = count + 1;
+    g_hash_table_add(texts, memcpy(entry->text, text, size));
+    if (count % PAGE_SIZE == 0)
+        pages[count / PAGE_SIZE] = g_new(const char *, PAGE_SIZE);
+    pages[count / PAGE_SIZE][count % PAGE_SIZE] = entry->text;
+    count++;
+    return entry->text;
+}
+
+static const char *find(const char *text, bool adding)
+{
+    g_mutex_lock(&lock);
+    const char *found = texts ? g_hash_table_lookup(texts, text) : NULL;
+    if (!found && adding)
+        found = add(text);
+    g_mutex_unlock(&lock);
+    return found;
+}
+
+const char *intern(const char *text)
+{
+    return text ? find(text, true) : NULL;
+}
+
+bool is_interned(const char *text)
+{
+    return find(text, false) != NULL;
+}
+
+int interned_number(const char *interned)
+{
+    return ((const Entry *)(interned - offsetof(Entry, text)))->number;
+}
+
+const char *interned_by_number(int number)
+{
+    return number > 0 && number <= count ? pages[(number - 1) / PAGE_SIZE][(number - 1) % PAGE_SIZE] : NULL;
+}
