@@ -1,4 +1,4 @@
-/* A koi from above, heading for +x, and its shadow. It is painted on white, to be multiplied with what lies below. */
+/* A koi from above, heading for +x, and its shadow. The ground is grey, so that the fish can lighten the sand too. */
 #include "../scenes/shaders/atlas.h"
 
 /* A place on the fish: `back` is 0 at the nose and 1 at the root of the tail, and `side` is measured from the spine. */
@@ -49,9 +49,9 @@ static color skin(Place p)
 {
     float across = clamp(p.side / max(half_width(p.back), 0.01f), -1, 1), round = sqrtf(1 - across * across);
     float ragged = 0.25f * (noise(p.back * 30, p.side * 30) - 0.5f), behind_head = smoothstep(0.17f, 0.24f, p.back);
-    color paint = mix(color(1, 0.085f, 0.006f), color(1, 0.26f, 0.02f), round * round * round);
-    paint =
-        mix(paint, color(1, 0.8f, 0.8f), smoothstep(0.57f, 0.6f, noise(p.back * 5 + 3.3f, p.side * 6 + 1.4f) + ragged));
+    color paint = mix(color(1, 0.04f, 0.003f), color(1, 0.13f, 0.008f), round * round * round);
+    paint = mix(paint, color(1, 0.8f, 0.85f),
+                smoothstep(0.55f, 0.58f, noise(p.back * 5 + 3.3f, p.side * 6 + 1.4f) + ragged));
     paint = mix(paint, color(0.02f, 0.012f, 0.012f),
                 behind_head * smoothstep(0.62f, 0.66f, noise(p.back * 9 + 7.7f, p.side * 10 + 5.2f) + ragged));
 
@@ -68,11 +68,11 @@ surface paint_fish(void)
     Place below = place_on_fish(x + 0.03f, y - 0.09f, phase);
     float shade =
         max(smoothstep(-0.06f, 0.06f, in_body(below)), 0.5f * smoothstep(-0.04f, 0.05f, in_fins(below, phase, &rays)));
-    Ci = mix(color(1), color(0.3f, 0.4f, 0.45f), shade);
+    Ci = mix(color(0.42f), color(0.08f, 0.13f, 0.16f), shade);
 
     Place p = place_on_fish(x, y, phase);
     float fin = in_fins(p, phase, &rays);
-    Ci = mix(Ci, color(1, 0.2f, 0.03f), smoothstep(0, 0.012f, fin) * (0.6f + 0.3f * rays));
+    Ci = mix(Ci, mix(color(0.8f, 0.1f, 0.02f), color(1, 0.6f, 0.5f), rays), smoothstep(0, 0.012f, fin) * 0.8f);
     Ci = mix(Ci, skin(p), smoothstep(0, 0.005f, in_body(p)));
     Oi = color(1);
 }

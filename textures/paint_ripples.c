@@ -27,6 +27,6 @@ surface paint_ripples(void)
     float coarse = from_net(x, y, 4, phase), fine = from_net(x, y, 7, -phase);
     float focus = 0.3f + 2.4f * bend[2] * bend[2];
     float light = focus * (0.5f * expf(-coarse * 16) + 0.25f * expf(-coarse * 4)) + 0.16f * expf(-fine * 10);
-    Ci = mix(color(0.14f, 0.27f, 0.31f), color(1), min(light, 1));
+    Ci = mix(color(0.17f, 0.22f, 0.25f), color(1), min(light, 1));
     Oi = color(1);
 }

@@ -26,10 +26,10 @@ surface paint_sand(void)
 {
     float x, y, cell = atlas_cell(2, 2, &x, &y);
     float ridge = 2 * PI * (4 * x + 9 * y + 2.6f * tiling(x, y, 3, 0.5f) + 0.5f * tiling(x, y, 8, 1.5f));
-    float shade = (0.1f + 0.2f * tiling(x, y, 4, 7.5f)) * sinf(ridge + 0.7f * cosf(ridge));
+    float shade = (0.17f + 0.25f * tiling(x, y, 4, 7.5f)) * sinf(ridge + 0.7f * cosf(ridge));
     float grains =
         0.3f * tiling(x, y, 190, 3.5f) + 0.08f * tiling(x, y, 190, 9.5f + cell) + 0.12f * tiling(x, y, 40, 4.5f);
-    Ci = color(0.8f, 0.7f, 0.5f) * (1 + shade + grains);
+    Ci = color(0.8f, 0.68f, 0.46f) * (1 + shade + grains);
     Ci = strew_pebbles(Ci, x, y, 31, 0.05f);
     Ci = strew_pebbles(Ci, x, y, 11, 0.06f);
     Oi = color(1);

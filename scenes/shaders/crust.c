@@ -1,25 +1,11 @@
 /* Plates of rock that drift on a swelling ball. It tells the surface `magma` how hot each point is. */
-#include <ribtide/shader.h>
+#include <ribtide/cells.h>
 
 param slider(0, 0.3f) float Km = 0.07f;
 param slider(1, 8) float plates = 2.6f; /* to a unit of length */
 param slider(0, 4) float churn = 0;     /* the fourth dimension of the noise */
 
 output float heat; /* 0 on cold rock, and 1 in the depth of a crack */
-
-/* Each cell of space holds one point. Cracks lie where the nearest two are equally far. */
-static float from_crack(point p)
-{
-    point home = point(floorf(p[0]), floorf(p[1]), floorf(p[2]));
-    float nearest = 9, second = 9;
-    for (int i = 0; i < 27; i++) {
-        point cell = home + point(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1);
-        vector to = cell + 0.1f + 0.8f * vector_cellnoise(cell) - p;
-        second = min(second, max(nearest, dot(to, to)));
-        nearest = min(nearest, dot(to, to));
-    }
-    return sqrtf(second) - sqrtf(nearest);
-}
 
 static float roughness(point p)
 {
@@ -41,13 +27,13 @@ displacement crust(void)
 
     /* Where the ball swells, the cracks open. */
     float molten = smoothstep(-0.12f, 0.3f, flow[0]);
-    float gap = from_crack(rock * plates + 0.35f * vector_noise(rock * 6)) + 0.15f * rough;
-    float solid = smoothstep(0, 0.12f, gap - 0.22f * molten * molten);
-    float veins = 1 - smoothstep(0, 0.12f, from_crack(rock * plates * 3.3f) + 0.25f * rough);
+    float gap = from_cell_wall(rock * plates + 0.35f * vector_noise(rock * 6)) + 0.15f * rough;
+    float solid = smoothstep(0, 0.12f, gap - 0.17f * molten * molten);
+    float veins = 1 - smoothstep(0, 0.12f, from_cell_wall(rock * plates * 3.3f) + 0.25f * rough);
 
     float boil = noise(p * 9 + 3 * flow, churn * 4);
-    heat = (1 - solid) * (0.3f + 0.35f * molten + 0.7f * boil - 0.6f * rough) +
-           solid * (0.3f * expf(-7 * max(gap - 0.22f * molten * molten, 0)) + veins * (0.1f + 0.4f * molten));
+    heat = (1 - solid) * (0.3f + 0.3f * molten + 0.6f * boil - 1.1f * rough) +
+           solid * (0.3f * expf(-7 * max(gap - 0.17f * molten * molten, 0)) + veins * (0.1f + 0.4f * molten));
     P += normalize(N) * Km * (3 * flow[0] + mix(0.3f * boil, 0.6f + 0.55f * rough - 0.12f * veins, solid));
     N = calculatenormal(P);
 }

@@ -6,7 +6,8 @@ param string fish = "fish.jpg";
 param string ripples = "ripples.jpg";
 param string fishspace = "shader";              /* the fish's cell is the unit square of this coordinate system */
 param slider(0, 0.2f) float refraction = 0.06f; /* how far the water's surface bends our view */
-param color tint = {1, 1, 1};
+param color tint = {1, 1, 1};                   /* of the water in the middle of the pond */
+param color deeptint = {1, 1, 1};               /* and toward its edge */
 
 surface pond(void)
 {
@@ -16,13 +17,11 @@ surface pond(void)
     float moment = frame - 1;
 
     /* The cell's picture would repeat, and there is only one fish. */
-    color koi = atlas(fish, 4, 4, moment, on_fish[0], on_fish[1]);
-    if (max(fabsf(on_fish[0] - 0.5f), fabsf(on_fish[1] - 0.5f)) > 0.5f)
-        koi = color(1);
+    color koi = atlas(fish, 4, 4, moment, clamp(on_fish[0], 0, 0.999f), clamp(on_fish[1], 0, 0.999f));
 
     /* A slow bend in the tiles of light hides that they are all alike. */
-    point lit = p * 0.55f + 0.5f * vector_noise(p * 0.5f);
-    Ci = tint * koi * atlas(sand, 2, 2, moment / 3, seen[0] * 0.42f, seen[1] * 0.42f) *
-         atlas(ripples, 6, 4, moment, lit[0], lit[1]);
+    point lit = p * 0.62f + 0.5f * vector_noise(p * 0.5f);
+    Ci = mix(tint, deeptint, smoothstep(0, 3.6f, length(p))) * koi *
+         atlas(sand, 2, 2, moment / 3, seen[0] * 0.42f, seen[1] * 0.42f) * atlas(ripples, 6, 4, moment, lit[0], lit[1]);
     Oi = color(1);
 }
