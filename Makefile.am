@@ -62,4 +62,5 @@ include src/batch/Module.am
 include src/cli/Module.am
 include scenes/Module.am
 include textures/Module.am
+include docs/pictures/Module.am
 include tests/Module.am

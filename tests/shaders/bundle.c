@@ -38,6 +38,18 @@ static void test_header_declares_the_built_ins(void)
     assert_valid_c(scratch, path);
 }
 
+static void test_folder_is_valid_c(const void *folder)
+{
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(GDir) files = g_dir_open(scratch_source_path(scratch, folder), 0, NULL);
+    g_assert_nonnull(files);
+    for (const char *name; (name = g_dir_read_name(files));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (g_str_has_suffix(name, ".c"))
+            assert_valid_c(scratch, scratch_source_path(scratch, path));
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -47,5 +59,7 @@ int main(int argc, char **argv)
         g_test_add_data_func(path, *name, test_bundled);
     }
     g_test_add_func("/header/declares-the-built-ins", test_header_declares_the_built_ins);
+    g_test_add_data_func("/gallery/scenes", "scenes/shaders", test_folder_is_valid_c);
+    g_test_add_data_func("/gallery/textures", "textures", test_folder_is_valid_c);
     return g_test_run();
 }
