@@ -69,10 +69,13 @@ static bool settle_edges(Worker *worker, const Surface *surface, Patch *patch, c
         Edge *edge = &patch->edges[axis][side];
         if (edge->rate)
             continue;
+        /* A winding edge that is coarser than the lattices beside it would stand out of the surface as a fin. */
         float need = measure->edges[axis][side];
-        if (measure->rough[axis][side] && need * SHORTEST_SHARE <= LONGEST_EDGE)
-            need = float_max(need, SIMD_PICK(probe_edge)(worker, surface, patch, axis, side, need));
-        int rate = whole_rate(float_max(need * SHORTEST_SHARE, measure->edge_bend[axis][side]));
+        if (!measure->rough[axis][side])
+            need *= SHORTEST_SHARE;
+        else if (need <= LONGEST_EDGE)
+            need = SIMD_PICK(probe_edge)(worker, surface, patch, axis, side, need);
+        int rate = whole_rate(float_max(need, measure->edge_bend[axis][side]));
         if (rate > LONGEST_EDGE && can_halve(patch, axis)) {
             settled = false;
             continue;

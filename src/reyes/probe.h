@@ -9,11 +9,11 @@ typedef struct Measure {
     float bend[2], edge_bend[2][2]; /* the least that keeps a curved line's shape, however small it looks */
     float most[2];                  /* the limit for a surface that displacement stretches */
     float area;
-    bool rough[2][2]; /* displacement winds the edge, so these few points may have missed some of its length */
+    bool rough[2][2]; /* these few points may have missed waves along the edge */
 } Measure;
 
 SIMD_FUNCTION(void, probe_patch, Worker *worker, const Surface *surface, const Patch *patch, Measure *measure);
 
-/* One edge again, from as many points as its first measure `need` calls for. */
+/* One edge again, from more points. The result is at least its first measure, `need`. */
 SIMD_FUNCTION(float, probe_edge, Worker *worker, const Surface *surface, const Patch *patch, int axis, int side,
               float need);

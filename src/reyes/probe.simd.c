@@ -20,7 +20,8 @@ enum { PROBE_SIDE = 8, PROBE_POINTS = PROBE_SIDE * PROBE_SIDE };
 /* A line that turns full circle gets this many segments at least. */
 #define BEND_RATE 8.0f
 
-#define ROUGH 1.1f
+#define FORESHORTENED 3.0f
+#define WINDING 1.4f
 #define MOST_NEED 1e7f
 
 typedef float ProbePlane[PROBE_POINTS + WIDEST_LANES];
@@ -220,20 +221,31 @@ float SIMD_NAME(probe_edge)(Worker *worker, const Surface *surface, const Patch 
 {
     Patch edge = *patch;
     edge.min[!axis] = edge.max[!axis] = side ? patch->max[!axis] : patch->min[!axis];
-    Probe probe;
-    probe.sides[axis] = need < 12 ? PROBE_POINTS / 4 : need < 28 ? PROBE_POINTS / 2 : PROBE_POINTS;
-    probe.sides[!axis] = 1;
-    take_probe(worker, surface, &edge, &probe);
-    return off_screen_need(measure_line(&probe, surface, axis, 0), distance_outside(&probe, 0, 1, probe.count));
+    /* Segments much longer than a micropolygon step over waves, so try more points until they are short. */
+    for (int points = PROBE_POINTS / 4; points <= PROBE_POINTS; points *= 2) {
+        if (need > (float)points && points < PROBE_POINTS)
+            continue;
+        Probe probe;
+        probe.sides[axis] = points;
+        probe.sides[!axis] = 1;
+        take_probe(worker, surface, &edge, &probe);
+        Line line = measure_line(&probe, surface, axis, 0);
+        need = float_max(off_screen_need(line, distance_outside(&probe, 0, 1, points)), need);
+        if (need <= (float)points)
+            break;
+    }
+    return need;
 }
 
-/* The displaced line is clearly longer on the screen than the way from its one end to the other. */
-static bool is_rough(const View *view, const Surface *surface, const Probe *probe, int first, int last, float need)
+/* Waves add most to the length of a line that is seen end on, or that is seen to wind already. */
+static bool is_rough(const View *view, const Surface *surface, const Probe *probe, Line line, int first, int last)
 {
     Projected a = project(view, probe->positions + first, probe->stride, 1 / surface->side);
     Projected b = project(view, probe->positions + last, probe->stride, 1 / surface->side);
     float dx = b.x[0] - a.x[0], dy = b.y[0] - a.y[0];
-    return need > 2 && need * need > ROUGH * ROUGH * (dx * dx + dy * dy);
+    float seen_side_on = line.most / (MOST_STRETCH * (view->camera->perspective ? view->off_axis : 1));
+    return seen_side_on > PROBE_SIDE &&
+           (seen_side_on > FORESHORTENED * line.need || line.need > WINDING * sqrtf(dx * dx + dy * dy));
 }
 
 void SIMD_NAME(probe_patch)(Worker *worker, const Surface *surface, const Patch *patch, Measure *measure)
@@ -259,8 +271,7 @@ void SIMD_NAME(probe_patch)(Worker *worker, const Surface *surface, const Patch 
                 measure->edges[axis][i > 0] = off_screen_need(line, edge_outside);
                 measure->edge_bend[axis][i > 0] = line.bend;
                 int last = first + (probe.sides[axis] - 1) * probe.steps[axis];
-                measure->rough[axis][i > 0] = surface->moves_points && is_rough(worker->view, surface, &probe, first,
-                                                                                last, measure->edges[axis][i > 0]);
+                measure->rough[axis][i > 0] = surface->moves_points && is_rough(worker->view, surface, &probe, line, first, last);
             }
         }
     }

@@ -70,7 +70,7 @@ SIMD_INLINE unsigned set_up(const Deposit *deposit, const Lattice *lattice, int 
     Corners x = corners_load(grid->positions, lattice, offset);
     Corners y = corners_load(grid->positions + grid->stride, lattice, offset);
     vfloat x_min = corners_min(x), x_max = corners_max(x), y_min = corners_min(y), y_max = corners_max(y);
-    float margin = surface_margin(grid->surface);
+    float margin = 0.5f * deposit->hem + 0.5f / SUBPIXELS; /* the hem's sides, which matter, but not its tips */
     vint column, row;
     block_range(samples, 0, x_min - margin, x_max + margin, &column, &quads->columns);
     block_range(samples, 1, y_min - margin, y_max + margin, &row, &quads->rows);
@@ -131,8 +131,10 @@ SIMD_INLINE void sample_quads(const Deposit *deposit, DepositPath path, const Qu
         for (int left = columns * quads->rows[lane], column = 0; left > 0; left--) {
             Block *block = (Block *)(blocks + (size_t)index * block_size);
             Hits hits = test_block(quads, lane, block);
-            stats->sample_tests += LANES;
-            stats->sample_hits += v_count(hits.mask);
+            if (__builtin_expect(stats != NULL, false)) {
+                stats->sample_tests += LANES;
+                stats->sample_hits += v_count(hits.mask);
+            }
             deposit_hits(deposit, path, block, index, lane, hits, interpolate(deposit->terms[0], lane, hits));
             int wraps = -(++column == columns);
             index += 1 + (wraps & (bucket_columns - columns));
@@ -160,13 +162,11 @@ SIMD_INLINE void sample_lattices(Deposit deposit, DepositPath path, ReyesStats *
 void SIMD_NAME(sample_sharp_grid)(Worker *worker, Samples *samples, const Grid *grid)
 {
     Deposit deposit = deposit_begin(samples, grid);
-    ReyesStats counts = {0};
+    ReyesStats *stats = worker->counting ? &worker->stats : NULL;
     switch (deposit.path) {
-    case DEPOSIT_COLOR: sample_lattices(deposit, DEPOSIT_COLOR, &counts); break;
-    case DEPOSIT_DEPTH: sample_lattices(deposit, DEPOSIT_DEPTH, &counts); break;
-    case DEPOSIT_VEIL: sample_lattices(deposit, DEPOSIT_VEIL, &counts); break;
-    case DEPOSIT_GENERAL: sample_lattices(deposit, DEPOSIT_GENERAL, &counts); break;
+    case DEPOSIT_COLOR: sample_lattices(deposit, DEPOSIT_COLOR, stats); break;
+    case DEPOSIT_DEPTH: sample_lattices(deposit, DEPOSIT_DEPTH, stats); break;
+    case DEPOSIT_VEIL: sample_lattices(deposit, DEPOSIT_VEIL, stats); break;
+    case DEPOSIT_GENERAL: sample_lattices(deposit, DEPOSIT_GENERAL, stats); break;
     }
-    worker->stats.sample_tests += counts.sample_tests;
-    worker->stats.sample_hits += counts.sample_hits;
 }
