@@ -25,6 +25,13 @@ AC_CHECK_HEADER([opensubdiv/version.h], [], [AC_MSG_ERROR([OpenSubdiv 3.4 or lat
 AC_LANG_POP([C++])
 AC_SUBST([OPENSUBDIV_LIBS], ["-losdCPU -lstdc++"])
 
+dnl The contact sheet's font is built into the program, so that it is not needed where the program runs.
+PKG_CHECK_VAR([GLIB_COMPILE_RESOURCES], [gio-2.0], [glib_compile_resources])
+AC_ARG_VAR([FONT_FOLDER], [the folder that holds DejaVuSans.ttf])
+: "${FONT_FOLDER:=$(find /usr/share/fonts /usr/local/share/fonts -name DejaVuSans.ttf -printf %h -quit 2>/dev/null)}"
+AS_IF([test ! -f "$FONT_FOLDER/DejaVuSans.ttf"],
+  [AC_MSG_ERROR([DejaVuSans.ttf is needed (Debian: fonts-dejavu-core); FONT_FOLDER can say where it is])])
+
 dnl Only the headers are needed here. The libraries are loaded when a frame is drawn with OpenGL.
 AC_ARG_WITH([opengl], [AS_HELP_STRING([--without-opengl], [leave the OpenGL renderer out])], [], [with_opengl=check])
 AS_IF([test "$with_opengl" != no], [PKG_CHECK_MODULES([GL], [egl gl], [with_opengl=yes],

@@ -64,27 +64,44 @@ static char *describe(Severity severity, Location where, const char *cause)
     return g_strdup_printf("%s: %s: %s", where.file ? where.file : "ribtide", labels[severity], cause);
 }
 
-void diagnostics_report(Diagnostics *diagnostics, Severity severity, Location where, const char *format, ...)
+/* Gives the root, or NULL if it shows nothing. */
+static Diagnostics *count_report(Diagnostics *diagnostics, Severity severity)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *cause = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-
     Diagnostics *root = diagnostics;
     root->errors += severity == SEVERITY_ERROR;
     while (root->parent) {
         root = root->parent;
         root->errors += severity == SEVERITY_ERROR;
     }
+    return root->sink ? root : NULL;
+}
 
-    if (!root->sink)
-        return;
-    g_autofree char *message = describe(severity, where, cause);
+static void show_once(Diagnostics *root, Severity severity, const char *key, const char *message)
+{
     g_mutex_lock(&root->lock);
-    if (g_hash_table_add(root->shown, g_strdup(severity == SEVERITY_WARNING ? cause : message)))
+    if (g_hash_table_add(root->shown, g_strdup(key)))
         root->sink(severity, message, root->data);
     g_mutex_unlock(&root->lock);
+}
+
+void diagnostics_report(Diagnostics *diagnostics, Severity severity, Location where, const char *format, ...)
+{
+    Diagnostics *root = count_report(diagnostics, severity);
+    if (!root)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *message = describe(severity, where, cause);
+    show_once(root, severity, severity == SEVERITY_WARNING ? cause : message, message);
+}
+
+void diagnostics_forward(Diagnostics *diagnostics, Severity severity, const char *message)
+{
+    Diagnostics *root = count_report(diagnostics, severity);
+    if (root)
+        show_once(root, severity, message, message);
 }
 
 /* Levenshtein's distance, blind to case. */

@@ -35,6 +35,9 @@ int diagnostics_error_count(const Diagnostics *diagnostics);
 void diagnostics_report(Diagnostics *diagnostics, Severity severity, Location where, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
+/* Passes on a message that another sink was given. */
+void diagnostics_forward(Diagnostics *diagnostics, Severity severity, const char *message);
+
 #define report_error(diagnostics, ...) diagnostics_report(diagnostics, SEVERITY_ERROR, __VA_ARGS__)
 #define report_note(diagnostics, ...) diagnostics_report(diagnostics, SEVERITY_NOTE, __VA_ARGS__)
 

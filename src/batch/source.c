@@ -9,7 +9,7 @@ struct Source {
     GArray *frames; /* the animation's chosen numbers */
 };
 
-static bool is_pipe(const char *path)
+bool source_is_pipe(const char *path)
 {
     return g_str_equal(path, "-") ||
            (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR));
@@ -52,7 +52,7 @@ Source *source_new(const BatchOptions *options, bool replayable, Diagnostics *di
         choose_key_frames(source, options->frames);
     }
     for (const char *const *file = options->files; *file && replayable && !source->animation; file++)
-        if (is_pipe(*file) && !drain(source, *file, diagnostics))
+        if (source_is_pipe(*file) && !drain(source, *file, diagnostics))
             return NULL;
     return g_steal_pointer(&source);
 }

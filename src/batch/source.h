@@ -10,6 +10,9 @@ typedef struct Source Source;
 Source *source_new(const BatchOptions *options, bool replayable, Diagnostics *diagnostics);
 void source_free(Source *source);
 
+/* Standard input, or another file that can be read only once. */
+bool source_is_pipe(const char *path);
+
 /* A reel is a part that stands alone: each chosen frame of a .key scene, or the whole of a RIB scene. */
 int source_reel_count(const Source *source);
 void source_play(const Source *source, int reel, const SceneOptions *options, Diagnostics *diagnostics);

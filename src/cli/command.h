@@ -30,6 +30,7 @@ typedef struct Command {
 extern const Command render_command;
 extern const Command cat_command;
 extern const Command shader_command;
+extern const Command compare_command;
 extern const Command diff_command;
 extern const Command texture_command;
 

@@ -15,17 +15,22 @@ struct Progress {
     int percent; /* the last that was printed */
 };
 
-ProgressStyle progress_default_style(void)
+#define STYLE_NAMES "bar, lines, alfred, openjd or none"
+
+GOptionEntry progress_flag(char **name)
 {
-    return isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0 ? PROGRESS_BAR : PROGRESS_NONE;
+    return (GOptionEntry){"progress", 0, 0, G_OPTION_ARG_STRING, name, STYLE_NAMES " (bar on a terminal)", "STYLE"};
 }
 
-bool progress_style_from_name(const char *name, ProgressStyle *style)
+bool progress_choose_style(const char *name, ProgressStyle *style, GError **error)
 {
     static const char *const names[] = {"none", "bar", "lines", "alfred", "openjd"};
+    if (!name)
+        name = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0 ? "bar" : "none";
     for (*style = 0; *style < G_N_ELEMENTS(names); ++*style)
         if (g_str_equal(name, names[*style]))
             return true;
+    g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "--progress takes " STYLE_NAMES ", not \"%s\"", name);
     return false;
 }
 
@@ -43,7 +48,7 @@ Progress *progress_new(ProgressStyle style)
     return progress;
 }
 
-static void clear_bar(Progress *progress)
+void progress_clear(Progress *progress)
 {
     if (progress->bar_is_shown)
         fputs("\r\033[K", stderr);
@@ -52,7 +57,7 @@ static void clear_bar(Progress *progress)
 
 void progress_free(Progress *progress)
 {
-    clear_bar(progress);
+    progress_clear(progress);
     g_mutex_clear(&progress->lock);
     g_free(progress);
 }
@@ -119,7 +124,7 @@ void progress_end_frame(Progress *progress, const FrameReport *report)
     g_strdelimit(line->str, "\r\n", ' ');
 
     g_mutex_lock(&progress->lock);
-    clear_bar(progress);
+    progress_clear(progress);
     if (progress->style == PROGRESS_OPENJD)
         printf("openjd_status: %s\n", line->str);
     else
@@ -132,7 +137,7 @@ void progress_print_message(Severity severity, const char *message, void *data)
 {
     Progress *progress = data;
     g_mutex_lock(&progress->lock);
-    clear_bar(progress);
+    progress_clear(progress);
     fprintf(stderr, "%s\n", message);
     if (progress->style == PROGRESS_OPENJD && severity == SEVERITY_ERROR) {
         g_autofree char *one_line = g_strdelimit(g_strdup(message), "\r\n", ' ');

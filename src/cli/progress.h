@@ -13,15 +13,18 @@ typedef enum ProgressStyle {
 
 typedef struct Progress Progress;
 
-/* A bar on a terminal, and otherwise nothing. */
-ProgressStyle progress_default_style(void);
-bool progress_style_from_name(const char *name, ProgressStyle *style);
+/* --progress. Without a name, the style is a bar on a terminal, and otherwise nothing. */
+GOptionEntry progress_flag(char **name);
+bool progress_choose_style(const char *name, ProgressStyle *style, GError **error);
 
 Progress *progress_new(ProgressStyle style);
 void progress_free(Progress *progress);
 
 void progress_update(Progress *progress, const BatchProgress *update);
 void progress_end_frame(Progress *progress, const FrameReport *report);
+
+/* Takes the bar away, before other output. */
+void progress_clear(Progress *progress);
 
 /* Keeps messages and the bar apart. Its data is the Progress. */
 DiagnosticSink progress_print_message;

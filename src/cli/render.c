@@ -7,8 +7,8 @@
 
 typedef struct Reporter {
     Progress *progress;
-    void (*print_stats)(const FrameReport *report); /* or NULL */
-    Movie *movie;                                   /* or NULL */
+    StatsPrinter *print_stats; /* or NULL */
+    Movie *movie;              /* or NULL */
 } Reporter;
 
 static void show_progress(const BatchProgress *update, void *reporter)
@@ -53,14 +53,6 @@ static int render(BatchOptions *options, ProgressStyle style, Reporter reporter)
     return result == BATCH_DONE ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-/* GLib would take the word after a bare --stats for its value, although that is the scene. */
-static void spell_out_stats(int argc, char **argv)
-{
-    for (int i = 1; i < argc && !g_str_equal(argv[i], "--"); i++)
-        if (g_str_equal(argv[i], "--stats"))
-            argv[i] = "--stats=text";
-}
-
 static int run(int argc, char **argv)
 {
     g_autoptr(RenderFlags) flags = render_flags_new();
@@ -68,28 +60,22 @@ static int run(int argc, char **argv)
     const GOptionEntry own_flags[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
          "Write here; #### is the frame's number, and .mp4 or .gif makes a movie", "FILE"},
-        {"progress", 0, 0, G_OPTION_ARG_STRING, &progress, "bar (default on a terminal), lines, alfred, openjd or none",
-         "STYLE"},
-        {"stats", 0, 0, G_OPTION_ARG_STRING, &stats, "Say where the time went; --stats alone gives text", "text|json"},
+        progress_flag(&progress),
+        stats_flag(&stats, argc, argv),
         {0},
     };
-    spell_out_stats(argc, argv);
     if (!command_parse(&render_command, own_flags, render_flags_group(flags), argc, argv))
         return EXIT_USAGE;
 
-    ProgressStyle style = progress_default_style();
-    if (progress && !progress_style_from_name(progress, &style))
-        return command_misuse(&render_command, "--progress takes bar, lines, alfred, openjd or none, not \"%s\"",
-                              progress);
-    if (stats && !g_str_equal(stats, "text") && !g_str_equal(stats, "json"))
-        return command_misuse(&render_command, "--stats takes text or json, not \"%s\"", stats);
+    ProgressStyle style = PROGRESS_NONE;
+    Reporter reporter = {0};
+    g_autoptr(GError) error = NULL;
+    if (!progress_choose_style(progress, &style, &error) || !stats_choose_printer(stats, &reporter.print_stats, &error))
+        return command_misuse(&render_command, "%s", error->message);
     if (output && (!*output || g_str_has_suffix(output, "/") || g_file_test(output, G_FILE_TEST_IS_DIR)))
         return command_misuse(&render_command, "--output takes a file's name, such as out/sea.####.tif, not \"%s\"",
                               output);
 
-    Reporter reporter = {0};
-    if (stats)
-        reporter.print_stats = g_str_equal(stats, "json") ? stats_print_json : stats_print_text;
     BatchOptions options = render_flags_options(flags);
     options.overrides.output = output;
     int status = render(&options, style, reporter);

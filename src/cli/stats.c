@@ -155,3 +155,20 @@ void stats_print_json(const FrameReport *report)
     printf("%s}\n", json->str);
     fflush(stdout);
 }
+
+GOptionEntry stats_flag(char **name, int argc, char **argv)
+{
+    for (int i = 1; i < argc && !g_str_equal(argv[i], "--"); i++)
+        if (g_str_equal(argv[i], "--stats"))
+            argv[i] = "--stats=text";
+    return (GOptionEntry){"stats", .arg = G_OPTION_ARG_STRING, name,
+                          "Say where the time went; --stats alone gives text", "text|json"};
+}
+
+bool stats_choose_printer(const char *name, StatsPrinter **printer, GError **error)
+{
+    *printer = g_strcmp0(name, "text") == 0 ? stats_print_text : g_strcmp0(name, "json") == 0 ? stats_print_json : NULL;
+    if (name && !*printer)
+        g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "--stats takes text or json, not \"%s\"", name);
+    return !name || *printer;
+}

@@ -92,6 +92,24 @@ static bool check_names(const Check *check, Diagnostics *diagnostics)
     return sound;
 }
 
+static bool all_shaders_load(const Inventory *inventory)
+{
+    for (guint i = 0; i < inventory->shaders->len; i++)
+        if (!g_array_index(inventory->shaders, ShaderUse, i).shader)
+            return false;
+    return true;
+}
+
+/* Any parameter would pass with a shader that does not load. */
+static void drop_broken_choices(GPtrArray *inventories, GPtrArray *choices)
+{
+    for (guint i = choices->len; i-- > 0 && choices->len > 1;)
+        if (!all_shaders_load(inventories->pdata[i])) {
+            g_ptr_array_remove_index(inventories, i);
+            g_ptr_array_remove_index(choices, i);
+        }
+}
+
 static bool names_fit(const Variants *variants, const Source *source, const BatchOptions *options,
                       Diagnostics *of_scene, Diagnostics *of_names)
 {
@@ -110,6 +128,7 @@ static bool names_fit(const Variants *variants, const Source *source, const Batc
         g_ptr_array_add(inventories, inventory_of_source(source, 1, &survey, of_scene));
         g_ptr_array_add(choices, (Variant *)variant);
     }
+    drop_broken_choices(inventories, choices);
     return check_names(&(Check){variants, &options->overrides, inventories, choices}, of_names);
 }
 

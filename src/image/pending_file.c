@@ -120,3 +120,12 @@ void pending_file_free(PendingFile *file)
     g_free(file->hidden_path);
     g_free(file);
 }
+
+bool pending_file_write(const char *path, const void *data, size_t size, GError **error)
+{
+    g_autoptr(PendingFile) file = pending_file_new(path, error);
+    if (file && pending_file_append(file, data, size, error) && pending_file_publish(file, path, error))
+        return true;
+    g_prefix_error(error, "cannot write \"%s\": ", path);
+    return false;
+}

@@ -19,6 +19,9 @@ bool pending_file_publish(PendingFile *file, const char *path, GError **error);
 /* Removes the file unless it was published. */
 void pending_file_free(PendingFile *file);
 
+/* All of the above for bytes in memory. The error names the file. */
+bool pending_file_write(const char *path, const void *data, size_t size, GError **error);
+
 /* Removes the hidden files that killed processes have left in a folder. */
 void pending_file_sweep(const char *folder);
 
