@@ -12,6 +12,7 @@ typedef struct Hider {
     Worker *worker;
     Node *root;
     Queue queue;
+    Queue busy; /* nodes that were put off, because another thread was opening them */
     Samples *samples;
     Filter filter;
     float **planes;
@@ -25,8 +26,11 @@ static void visit_children(Hider *hider, const Bucket *bucket, Node *node, Scree
     for (Node *child = node->children; child < node->children + node->child_count; child++) {
         ScreenBound part = node_bound(child);
         all = bound_union(all, part);
-        if (bounds_overlap(&part, &bucket->strata))
-            queue_push(&hider->queue, visit_to(child, part.z));
+        if (!bounds_overlap(&part, &bucket->strata))
+            continue;
+        queue_push(&hider->queue, visit_to(child, part.z));
+        if (child->state == NODE_SHADED || (child->state == NODE_OPEN && child->child_count))
+            __builtin_prefetch(child->children); /* or the grid, which shares the field */
     }
     if (all.z > bound.z || !bound_contains(&all, &bound))
         node_shrink(node, all);
@@ -48,36 +52,46 @@ static bool is_hidden(const Hider *hider, const Node *node, const ScreenBound *b
     return SIMD_NAME(samples_hide)(hider->samples, bound);
 }
 
+static void open_node(Hider *hider, const Bucket *bucket, Node *node)
+{
+    node_open(hider->render->tree, hider->worker, bucket, node);
+    if (node_is_leaf(node))
+        queue_push(&hider->queue, visit_to(node, node_bound(node).z));
+    else
+        visit_children(hider, bucket, node, node_bound(node));
+}
+
+/* Rather than wait for another thread, this one opens other nodes. Only a grid cannot be taken out of turn. */
+static bool next_visit(Hider *hider, const Bucket *bucket, Visit *visit)
+{
+    while (hider->busy.count && (!hider->queue.count || visit_is_to_leaf(hider->queue.heap[0])))
+        open_node(hider, bucket, queue_pop(&hider->busy).node);
+    if (!hider->queue.count || render_should_stop(hider->render))
+        return false;
+    *visit = queue_pop(&hider->queue);
+    return true;
+}
+
 /* Front to back, so that what is hidden is neither split, nor diced, nor shaded. Returns false if nothing is seen. */
 static bool sample_bucket(Hider *hider, const Bucket *bucket)
 {
-    Render *render = hider->render;
     bool sampled = false;
-    hider->queue.count = 0;
+    hider->queue.count = hider->busy.count = 0;
     queue_push(&hider->queue, visit_to(hider->root, -INFINITY));
-    while (hider->queue.count && !render_should_stop(render)) {
-        Visit visit = queue_pop(&hider->queue);
+    for (Visit visit; next_visit(hider, bucket, &visit);) {
         Node *node = visit.node;
-        bool is_leaf = node_is_leaf(node);
         ScreenBound bound = node_bound(node);
-        if (!bounds_overlap(&bound, &bucket->strata))
+        if (!bounds_overlap(&bound, &bucket->strata) || (sampled && is_hidden(hider, node, &bound)))
             continue;
-        if (sampled && is_hidden(hider, node, &bound))
-            continue;
-
-        if (!is_leaf) {
-            node_open(render->tree, hider->worker, bucket, node);
-            if (node_is_leaf(node))
-                queue_push(&hider->queue, visit_to(node, node_bound(node).z));
-            else
-                visit_children(hider, bucket, node, bound);
-        } else if (visit.key != visit_to(node, bound.z).key) {
-            queue_push(&hider->queue, visit_to(node, bound.z)); /* another thread has diced it meanwhile */
+        if (node_is_busy(node)) {
+            queue_push(&hider->busy, visit);
+        } else if (!visit_is_to_leaf(visit) || visit.key != visit_to(node, bound.z).key) {
+            open_node(hider, bucket, node); /* or queue it afresh, if another thread has diced it meanwhile */
         } else {
             if (!sampled)
                 SIMD_NAME(samples_clear)(hider->samples, bucket);
             sampled = true;
-            sample_grid(hider, node_shade(render->tree, hider->worker, bucket, node));
+            sample_grid(hider, node_shade(hider->render->tree, hider->worker, bucket, node));
         }
     }
     return sampled;
@@ -145,4 +159,5 @@ void SIMD_NAME(render_buckets)(Render *render, Worker *worker, Node *root)
         }
     SIMD_NAME(samples_free)(hider.samples);
     g_free(hider.queue.heap);
+    g_free(hider.busy.heap);
 }

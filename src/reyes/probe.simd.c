@@ -271,7 +271,8 @@ void SIMD_NAME(probe_patch)(Worker *worker, const Surface *surface, const Patch 
                 measure->edges[axis][i > 0] = off_screen_need(line, edge_outside);
                 measure->edge_bend[axis][i > 0] = line.bend;
                 int last = first + (probe.sides[axis] - 1) * probe.steps[axis];
-                measure->rough[axis][i > 0] = surface->moves_points && is_rough(worker->view, surface, &probe, line, first, last);
+                measure->rough[axis][i > 0] =
+                    surface->moves_points && is_rough(worker->view, surface, &probe, line, first, last);
             }
         }
     }

@@ -22,6 +22,11 @@ static inline Visit visit_to(Node *node, float z)
     return (Visit){(uint64_t)ordered << 32 | (node_is_leaf(node) ? node->tie_break | 1 : 0), node};
 }
 
+static inline bool visit_is_to_leaf(Visit visit)
+{
+    return visit.key & 1;
+}
+
 typedef struct Queue {
     Visit *heap;
     int count, capacity;

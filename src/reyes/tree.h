@@ -90,6 +90,12 @@ Node *tree_survey(Tree *tree, Worker *worker, unsigned thread);
 /* Gives a closed node its children or, if it is a leaf, its true bound. `bucket` is the one at hand, or NULL. */
 void node_open(Tree *tree, Worker *worker, const Bucket *bucket, Node *node);
 
+/* Another thread is opening it. */
+static inline bool node_is_busy(Node *node)
+{
+    return node->state == NODE_CLOSED && g_atomic_int_get(&node->lock);
+}
+
 /* For a leaf that overlaps the bucket. */
 const Grid *node_shade(Tree *tree, Worker *worker, const Bucket *bucket, Node *node);
 
