@@ -8,7 +8,8 @@ const Shape *spline_new(const ShapeInput *input, const char *request, Spline spl
     if (!input_keep_variables(input, request, counts, &spline.shape))
         return NULL;
     spline.positions = input_keep_positions(input, spline.positions);
-    spline.shape.methods = spline.trim ? SIMD_PICK(trimmed_spline_methods) : SIMD_PICK(spline_methods);
+    if (!spline.shape.methods)
+        spline.shape.methods = spline.trim ? SIMD_PICK(trimmed_spline_methods) : SIMD_PICK(spline_methods);
     spline.shape.form = u->order == 2 && v->order == 2 && spline.positions.width != 4 ? FACE_BILINEAR : FACE_CURVED;
     spline.shape.face_count = u->span_count * v->span_count;
     spline.shape.bound = shape_bound_faces(&spline.shape);

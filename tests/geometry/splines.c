@@ -81,10 +81,16 @@ static void test_teapot(Workshop *shop)
     g_assert_cmpint(shape->face_count, ==, 32);
     g_assert_cmpint(count_open_edges(shape, (EdgeTolerance){1e-5f, 2}), ==, 4 + 4 + 2 * 4);
     for (int step = 0; step <= 4; step++)
-        assert_near(spot_at(shape, 17, (float)step / 4, 0).Ng, XYZ(0, 0, 1), 1e-3f);
-    assert_near(spot_at(shape, 12, 0.5f, 1).Ng, XYZ(0, 0, -1), 1e-3f);
-    g_assert_cmpfloat(spot_at(shape, 24, 0.5f, 0).Ng.y, <, -0.9f);
-    g_assert_cmpfloat(spot_at(shape, 28, 0.5f, 0).Ng.y, <, -0.9f);
+        assert_near(spot_at(shape, 21, (float)step / 4, 1).Ng, XYZ(0, 0, 1), 1e-3f);
+    assert_near(spot_at(shape, 21, 0.5f, 1).P, XYZ(0, 0, 3), 1e-6f);
+    assert_near(spot_at(shape, 0, 0.5f, 0).Ng, XYZ(0, 0, -1), 1e-3f);
+    g_assert_cmpfloat(spot_at(shape, 26, 0.5f, 1).Ng.y, >, 0.9f);
+    g_assert_cmpfloat(spot_at(shape, 31, 0.5f, 1).Ng.y, <, -0.9f);
+
+    /* The widest ring is a third of the way up the body, and +y a quarter of the way round. */
+    assert_near(spot_at(shape, 9, 0, 0).P, XYZ(0, 2, 0.75f), 1e-6f);
+    UvRect range = shape->methods->parameter_range(shape, 9);
+    assert_near(XYZ(range.u_min, range.v_min, range.v_max), XYZ(0.25f, 1 / 3.0f, 2 / 3.0f), 1e-6f);
 }
 
 static void test_nurbs_sphere(Workshop *shop)
