@@ -21,6 +21,7 @@ static void count_lines(Parser *parser, const char *text, int length);
 static Value scan_numbers(Parser *parser);
 static int scan_word(Parser *parser, RIB_YYSTYPE *value, Symbol *word);
 static int scan_string(Parser *parser, RIB_YYSTYPE *value, Symbol *string);
+static int scan_odd_string(Parser *parser, RIB_YYSTYPE *value);
 static int scan_binary(Parser *parser, RIB_YYSTYPE *value, unsigned code);
 
 #define FIND(text) symbols_find(parser->reader->symbols, text)
@@ -36,7 +37,9 @@ NOT_FINITE  [+-]?((?i:nan[qs]?|inf|infinity)("("[a-z0-9]*")")?|1\.#[A-Z]+[0-9]*)
 
 /* A string may run over several lines, but not into one that looks like a request, a comment or another string. */
 LETTER      [^"\\\r\n\0]|\\[^\r\0]|\\\r\n?
-NEXT_LINE   [\r\n][ \t\r\n]*[^"\\\r\n\0 \tA-Z#]
+BREAK       [\r\n][ \t\r\n]*
+PROSE       [A-Z][a-z]*" "[a-z]
+NEXT_LINE   {BREAK}([^"\\\r\n\0 \tA-Z#]|{PROSE})
 
 %%
 
@@ -76,10 +79,8 @@ NEXT_LINE   [\r\n][ \t\r\n]*[^"\\\r\n\0 \tA-Z#]
     yytext[yyleng - 1] = '\0';
     YIELD(scan_string(parser, value, FIND(yytext + 1)));
 }
-\"({LETTER}|{NEXT_LINE})*\" {
-    count_lines(parser, yytext, yyleng);
-    YIELD(scan_string(parser, value, values_unquote(parser, yytext, yyleng)));
-}
+\"({LETTER}|{NEXT_LINE})*\"                       YIELD(scan_odd_string(parser, value));
+\"({LETTER}|{NEXT_LINE})*{BREAK}\"/[\] \t\r\n]    YIELD(scan_odd_string(parser, value));
 \"{LETTER}* {
     count_lines(parser, yytext, yyleng);
     FAULT("this string has no closing quote");
@@ -183,6 +184,14 @@ static int scan_string(Parser *parser, RIB_YYSTYPE *value, Symbol *string)
         return 0;
     value->TOKEN_STRING = values_add_string(parser, string);
     return TOKEN_STRING;
+}
+
+/* One with escapes, accents or several lines. */
+static int scan_odd_string(Parser *parser, RIB_YYSTYPE *value)
+{
+    struct yyguts_t *yyg = parser->scanner;
+    count_lines(parser, yytext, yyleng);
+    return scan_string(parser, value, values_unquote(parser, yytext, yyleng));
 }
 
 static int scan_binary(Parser *parser, RIB_YYSTYPE *value, unsigned code)

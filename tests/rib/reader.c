@@ -77,6 +77,7 @@ static void test_forms(void)
          "SubdivisionMesh \"loop\" [3] [0 1 2] [\"hole\"] [1 0] [0] [];"},
         {"ColorSamples [1 1 1] [1 1 1] Color 0.5", "ColorSamples [1 1 1] [1 1 1];Color [0.5];"},
         {"Geometry \"a\\tb\\101\\\"\\\r\nc\r\n d\"", "Geometry \"a\tbA\\\"c\\n d\";"},
+        {"Geometry \"a\n\nOr else\n\" ", "Geometry \"a\\n\\nOr else\\n\";"},
         {"Geometry \"maps\\new\\001.tif\"", "Geometry \"maps\\\\new\\\\001.tif\";"},
         {"Geometry \"C:\\temp\\new\"", "Geometry \"C:\\\\temp\\\\new\";"},
         {"Geometry \"caf\\303\\251\\\\a.tif\"", "Geometry \"caf\xC3\xA9\\\\a.tif\";"},
