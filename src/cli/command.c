@@ -31,3 +31,13 @@ int command_misuse(const Command *command, const char *format, ...)
     fprintf(stderr, "ribtide %s: %s\nTry 'ribtide %s --help'.\n", command->name, cause, command->name);
     return EXIT_USAGE;
 }
+
+static void print_to_standard_error(const char *text)
+{
+    fputs(text, stderr);
+}
+
+void command_reserve_output(void)
+{
+    g_set_print_handler(print_to_standard_error);
+}

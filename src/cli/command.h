@@ -39,3 +39,6 @@ bool command_parse(const Command *command, const GOptionEntry *flags, GOptionGro
 
 /* Reports a wrong call and returns EXIT_USAGE. */
 int command_misuse(const Command *command, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* A program will read standard output, so what shaders print goes to standard error instead. */
+void command_reserve_output(void);

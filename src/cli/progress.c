@@ -1,5 +1,7 @@
 #include "cli/progress.h"
 
+#include "cli/command.h"
+
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -27,9 +29,13 @@ bool progress_choose_style(const char *name, ProgressStyle *style, GError **erro
     static const char *const names[] = {"none", "bar", "lines", "alfred", "openjd"};
     if (!name)
         name = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0 ? "bar" : "none";
-    for (*style = 0; *style < G_N_ELEMENTS(names); ++*style)
-        if (g_str_equal(name, names[*style]))
-            return true;
+    for (*style = 0; *style < G_N_ELEMENTS(names); ++*style) {
+        if (!g_str_equal(name, names[*style]))
+            continue;
+        if (*style >= PROGRESS_ALFRED)
+            command_reserve_output();
+        return true;
+    }
     g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "--progress takes " STYLE_NAMES ", not \"%s\"", name);
     return false;
 }

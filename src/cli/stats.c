@@ -1,5 +1,7 @@
 #include "cli/stats.h"
 
+#include "cli/command.h"
+
 #include "cli/progress.h"
 #include "shading/binding.h"
 
@@ -170,5 +172,7 @@ bool stats_choose_printer(const char *name, StatsPrinter **printer, GError **err
     *printer = g_strcmp0(name, "text") == 0 ? stats_print_text : g_strcmp0(name, "json") == 0 ? stats_print_json : NULL;
     if (name && !*printer)
         g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "--stats takes text or json, not \"%s\"", name);
+    if (*printer == stats_print_json)
+        command_reserve_output();
     return !name || *printer;
 }

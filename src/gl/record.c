@@ -266,6 +266,8 @@ void shaded_displace(Shaded *shaded)
 
 void shaded_shade(Shaded *shaded)
 {
+    if (shaded->shading->material->linkage->lights_read_surface)
+        shaded->packet->refusal = "a light reads a value that the surface shader works out";
     if (!add_shader(shaded, PHASE_SURFACE, SHADER_SURFACE))
         add_stand_in(shaded, PHASE_SURFACE, PASS_PLAIN);
     add_shader(shaded, PHASE_ATMOSPHERE, SHADER_VOLUME);

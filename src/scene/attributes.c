@@ -128,7 +128,7 @@ float attributes_detail_of(Scene *scene, const float bound[6])
     if (!scene->world)
         return most_detail;
     Matrix to_camera = spaces_at_shutter_open(scene, &scene->state.position.transform);
-    float area = camera_detail(&scene->world->frame->camera, matrix_transform_box(&to_camera, box_from_bound(bound)));
+    float area = camera_detail(&scene->world->frame->camera, box_from_bound(bound), &to_camera);
     return float_min(area * scene->options.relative_detail, most_detail);
 }
 

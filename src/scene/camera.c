@@ -126,24 +126,25 @@ PixelRect camera_crop(const Camera *camera, const float window[4])
 }
 
 /* The box must lie in front of the eye. */
-static Box raster_bound(const Camera *camera, Box box)
+static Box raster_bound(const Camera *camera, Box box, const Matrix *to_camera)
 {
     Box bound = box_empty();
-    for (int i = 0; i < 4; i++) {
-        Vec3 corner = i & 1 ? box.max : box.min;
-        float depth = camera->perspective ? (i & 2 ? box.max : box.min).z : 1;
+    for (int i = 0; i < 8; i++) {
+        Vec3 corner = {(i & 1 ? box.max : box.min).x, (i & 2 ? box.max : box.min).y, (i & 4 ? box.max : box.min).z};
+        corner = to_camera ? matrix_transform_point(to_camera, corner) : corner;
+        float depth = camera->perspective ? corner.z : 1;
         bound = box_include(bound, (Vec3){camera->raster_scale[0] * corner.x / depth + camera->raster_offset[0],
                                           camera->raster_scale[1] * corner.y / depth + camera->raster_offset[1], 0});
     }
     return bound;
 }
 
-float camera_detail(const Camera *camera, Box box)
+float camera_detail(const Camera *camera, Box box, const Matrix *to_camera)
 {
     static const float enormous = 1e30F;
-    if (camera->perspective && box.min.z <= 0)
+    if (camera->perspective && matrix_transform_box(to_camera, box).min.z <= 0)
         return enormous;
-    Box bound = raster_bound(camera, box);
+    Box bound = raster_bound(camera, box, to_camera);
     return float_min((bound.max.x - bound.min.x) * (bound.max.y - bound.min.y), enormous);
 }
 
@@ -158,7 +159,7 @@ bool camera_may_see(const Camera *camera, Box box, float margin)
     }
     if (camera->perspective && box.min.z <= 0)
         return true;
-    Box bound = box_grow(raster_bound(camera, box), margin);
+    Box bound = box_grow(raster_bound(camera, box, NULL), margin);
     return !(bound.max.x < 0 || bound.max.y < 0 || bound.min.x > (float)camera->width ||
              bound.min.y > (float)camera->height);
 }

@@ -37,8 +37,8 @@ Camera camera_new(const CameraOptions *options, const Matrix *world_to_camera, P
 /* Empty if the crop window holds no pixel. */
 PixelRect camera_crop(const Camera *camera, const float window[4]);
 
-/* The raster area of a box in camera space, unclipped. Enormous if the box reaches the eye. */
-float camera_detail(const Camera *camera, Box box);
+/* The raster area of a box, unclipped. Enormous if the box reaches the eye. */
+float camera_detail(const Camera *camera, Box box, const Matrix *to_camera);
 
 /* False only if nothing in the box can come within `margin` pixels of the picture. */
 bool camera_may_see(const Camera *camera, Box box, float margin);

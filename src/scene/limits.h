@@ -10,6 +10,7 @@ enum {
     WIDEST_FILTER = 32,      /* in pixels or texels */
     MOST_DISPLAYS = 64,
     MOST_CHANNELS = 64, /* in one display */
+    MOST_SCOPED_SPACES = 1024,
     MOST_LIGHTS = 4096, /* shining at once */
     MOST_MOTION_TIMES = 1024,
     DEEPEST_MOTION = 256, /* moving transforms on one primitive */

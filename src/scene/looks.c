@@ -33,10 +33,12 @@ static const Material *material_at(Scene *scene, const Look *look, float time)
     const ShaderInstance **lights = ARENA_NEW(scene->scratch, const ShaderInstance *, look->light_count);
     for (int i = 0; i < look->light_count; i++)
         lights[i] = shader_call_instance(scene, look->lights[i]);
-    MaterialOptions options = {.surface =
-                                   shader_call_instance(scene, look->surface ? look->surface : world->default_surface),
-                               .displacement = shader_call_instance_at(scene, look->displacement, time),
-                               .atmosphere = shader_call_instance(scene, look->atmosphere),
+    const ShaderInstance *surface = shader_call_instance(scene, look->surface ? look->surface : world->default_surface);
+    const ShaderInstance *displacement = shader_call_instance_at(scene, look->displacement, time);
+    const ShaderInstance *atmosphere = shader_call_instance(scene, look->atmosphere);
+    MaterialOptions options = {.surface = shader_instance_scoped(surface, look->spaces),
+                               .displacement = shader_instance_scoped(displacement, look->spaces),
+                               .atmosphere = shader_instance_scoped(atmosphere, look->spaces),
                                .lights = lights,
                                .light_count = look->light_count,
                                .attributes = world->last_values,
@@ -113,7 +115,7 @@ static void add_light(Scene *scene, const Keys *keys)
     switch_light(scene, light, true, request->where);
 }
 
-static void illuminate (Scene *scene, const Request *request)
+static void switch_named_light(Scene *scene, const Request *request)
 {
     const char *handle = request_string(request, 0);
     ShaderCall *const *light = SCOPE_LOOK_UP(scene, lights, handle);
@@ -136,10 +138,7 @@ bool looks_apply(Scene *scene, const Keys *keys)
         scene_warning(scene, request->where, "an area light shines as a plain LightSource, whatever its shape");
         add_light(scene, keys);
         break;
-    case RIB_ILLUMINATE:
-        illuminate (scene, request)
-            ;
-        break;
+    case RIB_ILLUMINATE: switch_named_light(scene, request); break;
     case RIB_INTERIOR:
     case RIB_EXTERIOR:
         scene_warning(scene, request->where, "%s acts on traced rays, and is ignored", request_name(request));

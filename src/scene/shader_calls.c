@@ -9,6 +9,7 @@ struct ShaderCall {
     const char *name;
     Keys keys; /* kept only if more instances may be needed */
     Transform transform;
+    const NamedSpace *spaces; /* a light keeps those of its own block; other shaders take the primitive's */
     bool moves;
 
     const ShaderInstance *instance; /* at shutter open */
@@ -76,8 +77,9 @@ static const ShaderInstance *instantiate(Scene *scene, const ShaderCall *call, f
     }
     count += add_overrides(scene, call, values + count);
     Matrix to_camera = transform_at(&call->transform, time);
-    return shader_instance_new(scene->world->shading, call->shader, values, count, &to_camera, scene->diagnostics,
-                               request->where);
+    const ShaderInstance *instance = shader_instance_new(scene->world->shading, call->shader, values, count, &to_camera,
+                                                         scene->diagnostics, request->where);
+    return shader_instance_scoped(instance, call->spaces);
 }
 
 const ShaderInstance *shader_call_instance(Scene *scene, ShaderCall *call)
@@ -134,7 +136,8 @@ ShaderCall *shader_call_new(Scene *scene, const Keys *keys, ShaderKind kind)
 
     ShaderCall *call = ARENA_NEW(scene_scope(scene)->arena, ShaderCall, 1);
     *call = (ShaderCall){.shader = shader, .name = name, .keys = *keys, .transform = scene->state.position.transform};
-
+    if (kind == SHADER_LIGHT)
+        call->spaces = scene->state.look->spaces;
     if (keys->count > 1 && (!keys_check_alike(keys, scene->diagnostics) || keys_are_equal(keys)))
         call->keys.count = 1;
     /* A grid is displaced for each pose, but shaded once. */

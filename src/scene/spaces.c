@@ -148,16 +148,48 @@ static bool is_standard_space(const char *name)
     return g_strv_contains(WORDS("current", "object", "shader", "world", "camera", "screen", "NDC", "raster"), name);
 }
 
+/* Each begins with its NamedSpace, so that a look's list of those leads to the positions too. */
+typedef struct ScopedPosition {
+    NamedSpace space;
+    Position position;
+} ScopedPosition;
+
+static const Position *find_space(Scene *scene, const char *name)
+{
+    for (const NamedSpace *space = scene->state.look->spaces; space; space = space->outer)
+        if (space->name == name)
+            return &((const ScopedPosition *)space)->position;
+    return SCOPE_LOOK_UP(scene, spaces, name);
+}
+
+static void scope_space(Scene *scene, const Request *request)
+{
+    Look *look = look_edit(scene);
+    const char *name = request_string(request, 0);
+    const NamedSpace *outer = look->spaces && look->spaces->name == name ? look->spaces->outer : look->spaces;
+    int count = 1;
+    for (const NamedSpace *space = outer; space; space = space->outer)
+        count++;
+    if (count > MOST_SCOPED_SPACES) {
+        scene_error(scene, request->where, "only %d scoped coordinate systems may apply at once", MOST_SCOPED_SPACES);
+        return;
+    }
+    const Position *position = &scene->state.position;
+    ScopedPosition scoped = {{name, spaces_at_shutter_open(scene, &position->transform), outer}, *position};
+    look->spaces = scope_copy(scene, &scoped, sizeof scoped);
+}
+
+/* A scoped name is made global as well, for the shaders that use it from outside its block. */
 static void name_space(Scene *scene, const Request *request)
 {
     const char *name = request_string(request, 0);
-    const Position *position = &scene->state.position, *old = SCOPE_LOOK_UP(scene, spaces, name);
+    const Position *position = &scene->state.position;
     if (is_standard_space(name)) {
         scene_warning(scene, request->where, "\"%s\" is a standard coordinate system, and keeps its meaning", name);
         return;
     }
-    if (old && request->kind == RIB_SCOPED_COORDINATE_SYSTEM && !transform_equal(&old->transform, &position->transform))
-        scene_warning(scene, request->where, "\"%s\" is defined again, and all shaders see the last definition", name);
+    if (request->kind == RIB_SCOPED_COORDINATE_SYSTEM)
+        scope_space(scene, request);
     g_hash_table_insert(scene_scope(scene)->spaces, (char *)name, scope_copy(scene, position, sizeof *position));
     tell_shaders(scene, name, position);
 }
@@ -177,7 +209,7 @@ static Position projected_space(const Projection *projection, const char *name, 
 static void enter_space(Scene *scene, const Request *request)
 {
     const char *name = request_string(request, 0);
-    const Position *named = SCOPE_LOOK_UP(scene, spaces, name);
+    const Position *named = find_space(scene, name);
     Position *position = &scene->state.position;
     if (named)
         *position = *named;

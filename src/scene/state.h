@@ -47,6 +47,7 @@ typedef struct Look {
     ShaderCall *const *lights;
     int light_count;
     const Setting *settings;
+    const NamedSpace *spaces;
 
     int world_serial; /* of the world that the materials belong to */
     TimedMaterial *materials;

@@ -47,6 +47,16 @@ const ShaderInstance *shader_instance_new(ShadingWorld *world, const Shader *sha
                                           int value_count, const Matrix *shader_to_camera, Diagnostics *diagnostics,
                                           Location where);
 
+/* A list of ScopedCoordinateSystems, the innermost first. */
+typedef struct NamedSpace {
+    const char *name; /* interned */
+    Matrix to_camera;
+    const struct NamedSpace *outer;
+} NamedSpace;
+
+/* The same shader and values, for which these spaces hide the world's. Either may be NULL. */
+const ShaderInstance *shader_instance_scoped(const ShaderInstance *instance, const NamedSpace *spaces);
+
 typedef struct MaterialOptions {
     const ShaderInstance *surface, *displacement, *atmosphere; /* each may be NULL; no surface gives Ci = Os * Cs */
     const ShaderInstance *imager;                              /* given alone */

@@ -72,6 +72,21 @@ const ShaderInstance *shader_instance_new(ShadingWorld *world, const Shader *sha
     return instance;
 }
 
+const ShaderInstance *shader_instance_scoped(const ShaderInstance *instance, const NamedSpace *spaces)
+{
+    if (!instance || !spaces)
+        return instance;
+    Arena *arena = instance->world->arena;
+    ShaderInstance *copy = arena_copy(arena, instance, sizeof *instance + instance->shader->value_count * sizeof(Word));
+    for (const ScopedSpace **link = &copy->scoped; spaces; spaces = spaces->outer) {
+        ScopedSpace *scoped = ARENA_NEW(arena, ScopedSpace, 1);
+        *scoped = (ScopedSpace){spaces->name, space_from_matrix(&spaces->to_camera), NULL};
+        *link = scoped;
+        link = &scoped->outer;
+    }
+    return copy;
+}
+
 IrConstant shader_instance_value(const ShaderInstance *instance, int parameter, int index)
 {
     const CodeParameter *described = &instance->shader->parameters[parameter];

@@ -47,6 +47,7 @@ static void find_traits(Linkage *linkage)
     const Shader *surface = linkage->shaders[SHADER_SURFACE].shader;
     const Shader *displacement = linkage->shaders[SHADER_DISPLACEMENT].shader;
     const Shader *atmosphere = linkage->shaders[SHADER_VOLUME].shader;
+    const Shader *imager = linkage->shaders[SHADER_IMAGER].shader;
     MaterialTraits *traits = &linkage->traits;
 
     traits->carried_planes = displacement ? displacement->header->export_planes : 0;
@@ -55,14 +56,14 @@ static void find_traits(Linkage *linkage)
     traits->moves_points = moves(surface) || moves(displacement);
     traits->moves_with_time = reads_time(surface, KERNEL_POSITION) ||
                               reads_time(displacement, traits->surface_moves ? KERNEL_WHOLE : KERNEL_POSITION);
+    traits->imager_uses_slopes = imager && imager->header->uses_slopes;
     traits->opaque_if_os_is =
         (!surface || surface->header->keeps_opaque) && (!atmosphere || atmosphere->header->keeps_opaque);
 
     traits->surface_uses = GRID_BIT(GRID_CI) | GRID_BIT(GRID_OI) |
                            uses_with_lights(linkage, SHADER_SURFACE, KERNEL_WHOLE) |
-                           uses_with_lights(linkage, SHADER_VOLUME, KERNEL_WHOLE) |
-                           uses_of(linkage->shaders[SHADER_IMAGER].shader, KERNEL_WHOLE);
-    if (!surface && !linkage->shaders[SHADER_IMAGER].shader)
+                           uses_with_lights(linkage, SHADER_VOLUME, KERNEL_WHOLE) | uses_of(imager, KERNEL_WHOLE);
+    if (!surface && !imager)
         traits->surface_uses |= GRID_BIT(GRID_CS) | GRID_BIT(GRID_OS);
     traits->displace_uses = uses_with_lights(linkage, SHADER_DISPLACEMENT, KERNEL_WHOLE);
     if (moves(displacement))
@@ -159,6 +160,21 @@ static LinkedLight link_light(Arena *arena, const Linkage *linkage, const Shader
     return light;
 }
 
+static bool lights_read_surface(const Linkage *linkage)
+{
+    const Shader *surface = linkage->shaders[SHADER_SURFACE].shader;
+    for (int k = 0; surface && surface->header->runs_lights && k < linkage->light_count; k++) {
+        const LinkedLight *light = &linkage->lights[k];
+        for (int link = 0; link < light->instance->shader->link_count; link++) {
+            Answer answer = light->answers[link];
+            if (answer.parameter != CODE_NONE && answer.kind == SHADER_SURFACE &&
+                surface->parameters[answer.parameter].first_export != CODE_NONE)
+                return true;
+        }
+    }
+    return false;
+}
+
 static guint linkage_hash(gconstpointer key)
 {
     const Linkage *linkage = key;
@@ -199,6 +215,7 @@ static const Linkage *find_linkage(ShadingWorld *world, const Linkage *wanted)
         linked->answers = linked->shader ? answer_links(arena, linkage, linked->shader) : NULL;
     for (int k = 0; k < linkage->light_count; k++)
         lights[k] = link_light(arena, linkage, linkage->light_instances[k]);
+    linkage->lights_read_surface = lights_read_surface(linkage);
     link_inputs(arena, linkage);
     find_traits(linkage);
     g_hash_table_add(world->linkages, linkage);

@@ -30,6 +30,7 @@ typedef struct MaterialTraits {
     bool surface_moves;   /* and the surface shader is one of them */
     bool moves_by_slopes; /* the new P depends on derivatives, du, dv or a filtered texture */
     bool moves_with_time; /* or on the global `time` */
+    bool imager_uses_slopes;
     bool opaque_if_os_is; /* proven: Oi is 1 wherever Os is 1 */
 } MaterialTraits;
 

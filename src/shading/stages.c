@@ -67,6 +67,27 @@ void shading_begin_grid(Shading *shading, const Material *material, const Shadin
     memcpy(&shading->globals[IR_GLOBAL_U], &grid->variables[GRID_U], (GRID_VARIABLE_COUNT - GRID_U) * sizeof(float *));
 }
 
+/* A kernel gives its outputs only as it ends. So for lights that ask, it first runs on a copy of all that it writes. */
+static void rehearse_surface(Run run)
+{
+    Shading *shading = run.shading;
+    const CodeHeader *header = run.shader->header;
+    float *globals[IR_GLOBAL_COUNT];
+    memcpy(globals, shading->globals, sizeof globals);
+    for (IrGlobal global = 0; global < IR_GLOBAL_COUNT; global++) {
+        if (!(header->writes[KERNEL_WHOLE] & 1U << global))
+            continue;
+        int width = ir_global_width(global);
+        shading->globals[global] =
+            memcpy(shading_planes(shading, width), globals[global], sizeof(float) * width * run.call.stride);
+    }
+    run.call.exports = shading_planes(shading, header->export_planes);
+    if (run_kernel(&run, KERNEL_WHOLE))
+        shading->exports[SHADER_SURFACE] = run.call.exports;
+    memcpy(shading->globals, globals, sizeof globals);
+    shading->lights_at_grid = NULL;
+}
+
 /* False if the material has no such shader, or it did not finish. With NULL `exports` it finds its own planes. */
 static bool run_stage(Shading *shading, ShaderKind kind, KernelPurpose purpose, float *exports)
 {
@@ -77,6 +98,8 @@ static bool run_stage(Shading *shading, ShaderKind kind, KernelPurpose purpose, 
     Run run = run_start(shading, linked->shader, shading->material->instances[kind], linked->answers);
     run.call.exports = exports || !export_planes ? exports : shading_planes(shading, export_planes);
     shading->lights_at_grid = NULL;
+    if (kind == SHADER_SURFACE && shading->material->linkage->lights_read_surface && purpose == KERNEL_WHOLE)
+        rehearse_surface(run);
 
     bool finished = run_kernel(&run, purpose);
     if (!finished && export_planes)
@@ -211,5 +234,14 @@ void shading_surface(Shading *shading, const Material *material, ShadingGrid *gr
 void shading_imager(Shading *shading, const Material *imager, ShadingGrid *grid)
 {
     shading_begin_grid(shading, imager, grid);
-    run_stage(shading, SHADER_IMAGER, KERNEL_WHOLE, NULL);
+    if (!run_stage(shading, SHADER_IMAGER, KERNEL_WHOLE, NULL))
+        return;
+
+    /* Many imagers set only Oi, and mean it as the pixel's coverage. */
+    uint32_t writes = imager->linkage->shaders[SHADER_IMAGER].shader->header->writes[KERNEL_WHOLE];
+    if (writes & 1U << IR_GLOBAL_ALPHA || !(writes & 1U << IR_GLOBAL_OI))
+        return;
+    const float *red = grid->variables[GRID_OI], *green = red + grid->stride, *blue = green + grid->stride;
+    for (int i = 0; i < grid->count; i++)
+        grid->variables[GRID_ALPHA][i] = (red[i] + green[i] + blue[i]) / 3;
 }

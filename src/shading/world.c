@@ -116,6 +116,14 @@ const NamedValue *named_value_find(const NamedValue *values, int count, const ch
     return NULL;
 }
 
+static const Space *named_space(const ShaderInstance *instance, const char *name)
+{
+    for (const ScopedSpace *scoped = instance->scoped; scoped; scoped = scoped->outer)
+        if (scoped->name == name)
+            return &scoped->space;
+    return g_hash_table_lookup(instance->world->spaces, name);
+}
+
 /* Leaves NULL for camera space itself. */
 static bool find_space(const ShaderInstance *instance, const char *name, bool to_camera, const Matrix *for_object,
                        const Matrix **matrix)
@@ -124,7 +132,7 @@ static bool find_space(const ShaderInstance *instance, const char *name, bool to
     *matrix = name == world->object_name ? for_object : NULL;
     if (name == world->current_name || name == world->camera_name || name == world->object_name || !*name)
         return true;
-    const Space *space = name == world->shader_name ? &instance->space : g_hash_table_lookup(world->spaces, name);
+    const Space *space = name == world->shader_name ? &instance->space : named_space(instance, name);
     if (space)
         *matrix = to_camera ? &space->to_camera : &space->from_camera;
     return space != NULL;

@@ -10,6 +10,12 @@ typedef struct Space {
     Matrix to_camera, from_camera;
 } Space;
 
+typedef struct ScopedSpace {
+    const char *name; /* interned */
+    Space space;
+    const struct ScopedSpace *outer;
+} ScopedSpace;
+
 typedef struct TimeSheet TimeSheet;
 
 struct ShadingWorld {
@@ -31,7 +37,8 @@ struct ShaderInstance {
     const ShadingWorld *world;
     const Shader *shader;
     Space space;
-    int light_number; /* within the world */
+    const ScopedSpace *scoped; /* these hide the world's */
+    int light_number;          /* within the world */
     Word values[];
 };
 
@@ -60,6 +67,7 @@ typedef struct Linkage {
     const ShaderInstance *const *light_instances;
     int light_count;
     const LinkedLight *lights;
+    bool lights_read_surface; /* one asks for a value that the surface shader works out */
     MaterialTraits traits;
 } Linkage;
 

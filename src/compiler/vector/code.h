@@ -17,7 +17,7 @@ typedef struct CodeLocation {
 typedef struct CodeHeader {
     ShaderKind kind;
     int name;
-    int is_ambient, runs_lights, keeps_opaque, moves_by_slopes;
+    int is_ambient, runs_lights, keeps_opaque, moves_by_slopes, uses_slopes;
     uint32_t reads[KERNEL_PURPOSE_COUNT], writes[KERNEL_PURPOSE_COUNT]; /* a bit for each IrGlobal */
     uint32_t varying_writes;
     int scratch_planes, export_planes;

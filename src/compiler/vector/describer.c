@@ -86,6 +86,7 @@ void describe_kernel(Describer *describer, const Kernel *kernel, KernelPurpose p
         header->moves_by_slopes = kernel_uses_slopes(kernel);
         return;
     }
+    header->uses_slopes = kernel_uses_slopes(kernel);
     header->runs_lights = kernel_runs_lights(kernel);
     header->keeps_opaque = kernel_keeps_opaque(kernel);
     for (const Node *node = kernel->body.first; node; node = node->next) {
