@@ -1,4 +1,4 @@
-/* Four soft boxes in a dim room. */
+/* Three soft boxes in a dim room. */
 #include <ribtide/shader.h>
 
 /* Its place and half its size are in the map's own coordinates. */
@@ -14,6 +14,5 @@ surface paint_studio(void)
     Ci += color(0.95f, 0.88f, 0.78f) * soft_box(0.13f, 0.33f, 0.06f, 0.12f);
     Ci += color(0.35f, 0.5f, 0.75f) * soft_box(0.56f, 0.46f, 0.03f, 0.2f);
     Ci += color(0.5f, 0.42f, 0.36f) * soft_box(0.87f, 0.42f, 0.025f, 0.16f);
-    Ci += color(0.2f, 0.17f, 0.14f) * soft_box(0.47f, 0.66f, 0.07f, 0.05f);
     Oi = color(1);
 }

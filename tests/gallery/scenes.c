@@ -107,7 +107,7 @@ static void test_cubes_are_rigid_or_a_ribbon(void)
 
 static void assert_morphed(const float *place, const float *facing, double delta)
 {
-    double far = sqrt(place[0] * place[0] + place[1] * place[1] + place[2] * place[2]), largest = 0;
+    double far = sqrtf(place[0] * place[0] + place[1] * place[1] + place[2] * place[2]), largest = 0;
     for (int axis = 0; axis < 3; axis++)
         largest = fmax(largest, fabsf(place[axis]));
     g_assert_cmpfloat_with_epsilon(far, (1 - delta) * 0.5 * far / largest + delta * 0.6, 1e-3);
@@ -219,16 +219,16 @@ static void test_atlas_cells_do_not_bleed(void)
     "Identity Projection \"orthographic\" Format 41 41 1 ScreenWindow -2.05 2.05 -2.05 2.05 " POINT_SAMPLED \
     "ShadingRate 0.1 Rotate -90 1 0 0 Translate 4.6 -30 -19 "
 
-/* A flat raft stands in for the buoy. It feels the water 0.9 m from its middle. */
+/* A flat raft stands in for the buoy. It feels the water 0.9 m from its middle. One flag changes both. */
 static void test_buoy_rides_the_wave(void)
 {
     g_autoptr(Scratch) scratch = scratch_new();
     scratch_write(scratch, "buoy.rib", "Rotate -90 1 0 0 Disk 0 1.5 360");
     copy_scene(scratch, "ocean", FROM_ABOVE "Display \"sea\" \"file\" \"z\"", NAMES("ReadArchive", "Sphere"));
-    assert_succeeded(RIBTIDE(scratch, "render", "test.key", "-f", "1-144x28", "--set", "water.skyname="));
+    assert_succeeded(RIBTIDE(scratch, "render", "test.key", "-f", "1-144x28", "--set", "wave.Km=0.3"));
     copy_scene(scratch, "ocean", FROM_ABOVE "Display \"raft\" \"file\" \"z\" Option \"searchpath\" \"archive\" \".\"",
                NAMES("Patch", "Sphere"));
-    assert_succeeded(RIBTIDE(scratch, "render", "test.key", "-f", "1-144x28"));
+    assert_succeeded(RIBTIDE(scratch, "render", "test.key", "-f", "1-144x28", "--set", "wave.Km=0.3"));
 
     double highest = 0, steepest = 0;
     for (int frame = 1; frame <= 144; frame += 28) {

@@ -21,7 +21,7 @@ static void test_tutorial(void)
         return;
     }
     g_autoptr(Scratch) scratch = scratch_new();
-    const char *command[] = {SOURCE_FOLDER "/tests/gallery/tutorial.sh", SOURCE_FOLDER, BUILD_FOLDER,
+    const char *command[] = {scratch_source_path(scratch, "tests/gallery/tutorial.sh"), SOURCE_FOLDER, BUILD_FOLDER,
                              scratch_path(scratch, "."), NULL};
     g_autofree char *errors = NULL;
     int status = 0;

@@ -60,6 +60,7 @@ int main(int argc, char **argv)
     }
     g_test_add_func("/header/declares-the-built-ins", test_header_declares_the_built_ins);
     g_test_add_data_func("/gallery/scenes", "scenes/shaders", test_folder_is_valid_c);
+    g_test_add_data_func("/gallery/afloat", "scenes/shaders/afloat", test_folder_is_valid_c);
     g_test_add_data_func("/gallery/textures", "textures", test_folder_is_valid_c);
     return g_test_run();
 }

@@ -1,4 +1,7 @@
-/* Carries a body on the sea. It takes the parameters of `wave`, and must be given the same values. */
+/*
+ * Carries a body on the sea. It takes the parameters of the bundled `wave`, and must be given the same values. Its file
+ * has the same name so that one flag, such as --set wave.Km=0.1, changes both.
+ */
 #include <ribtide/wave.h>
 
 param string seaspace = "sea";           /* a coordinate system whose x and y are the sea's s and t */
