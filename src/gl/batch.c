@@ -4,15 +4,15 @@
 #include <stdalign.h>
 #include <string.h>
 
-/* More would keep the device waiting for the first batch, and leave little for its cover to hide. */
-enum { MOST_GRIDS = 1 << 13 };
+/* Batches start small and grow, so that the device soon has work, and its cover soon hides some. */
+enum { FIRST_GRIDS = 1 << 9, MOST_GRIDS = 1 << 13 };
 
 /* Threads take grids and room without a lock. Room that is asked for in vain stays taken. */
 typedef struct Loading {
     Drawing *drawing;
     Batch *batch;
     FoundGrid *grids; /* those from `next` on are still to go */
-    int count;
+    int count, most_grids;
     atomic_bool is_full;
 
     alignas(VECTOR_ALIGNMENT) atomic_int next;
@@ -41,7 +41,7 @@ static bool find_room(Loading *loading, Packet *packet)
                                      budget->planes / sizeof(Word))) >= 0 &&
            (head->vertices = take_room(drawing, &loading->vertices, vectors * (size_t)head->count,
                                        budget->vertices / sizeof(float[4]))) >= 0 &&
-           take_room(drawing, &loading->entries, 1, MOST_GRIDS) >= 0;
+           take_room(drawing, &loading->entries, 1, (size_t)loading->most_grids) >= 0;
 }
 
 static void load_grid(Loading *loading, Packer *packer, FoundGrid grid)
@@ -120,6 +120,7 @@ static void load_batch(Loading *loading, Batch *batch)
     g_array_set_size(batch->entries, 0);
     g_array_set_size(batch->stages, 0);
     loading->batch = batch;
+    loading->most_grids = CLAMP(2 * loading->most_grids, FIRST_GRIDS, MOST_GRIDS);
     loading->is_full = false;
     loading->words = loading->plane_words = loading->vertices = loading->entries = 0;
     if (!device_reserve_mapped(drawing->device, &batch->packets, budget->packets))
@@ -133,7 +134,7 @@ static void load_batch(Loading *loading, Batch *batch)
     batch->planes_size = MIN(loading->plane_words * sizeof(Word), budget->planes);
     batch->vertices_size = MIN(loading->vertices * sizeof(float[4]), budget->vertices);
     /* The next batch is packed before this one is drawn, so only a later one can gain. */
-    batch->finds_cover = loading->count - loading->next > (int)batch->entries->len;
+    batch->finds_cover = !drawing->rasterised && loading->count - loading->next > (int)batch->entries->len;
     drawing_charge(drawing, STAGE_SPLIT, began);
 }
 

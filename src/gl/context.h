@@ -7,36 +7,60 @@
 
 /* clang-format off */
 #define GL_FUNCTIONS(X) \
+    X(AttachShader, ATTACHSHADER) \
     X(BindBuffer, BINDBUFFER) \
     X(BindBufferBase, BINDBUFFERBASE) \
+    X(BindFramebuffer, BINDFRAMEBUFFER) \
+    X(BindTexture, BINDTEXTURE) \
+    X(BindVertexArray, BINDVERTEXARRAY) \
+    X(BindVertexBuffer, BINDVERTEXBUFFER) \
     X(BufferData, BUFFERDATA) \
     X(BufferStorage, BUFFERSTORAGE) \
     X(BufferSubData, BUFFERSUBDATA) \
+    X(Clear, CLEAR) \
     X(ClientWaitSync, CLIENTWAITSYNC) \
+    X(CompileShader, COMPILESHADER) \
     X(CopyBufferSubData, COPYBUFFERSUBDATA) \
-    X(CreateShaderProgramv, CREATESHADERPROGRAMV) \
+    X(CreateProgram, CREATEPROGRAM) \
+    X(CreateShader, CREATESHADER) \
     X(DeleteBuffers, DELETEBUFFERS) \
     X(DeleteProgram, DELETEPROGRAM) \
     X(DeleteQueries, DELETEQUERIES) \
+    X(DeleteShader, DELETESHADER) \
     X(DeleteSync, DELETESYNC) \
+    X(DeleteTextures, DELETETEXTURES) \
+    X(Disable, DISABLE) \
     X(DispatchCompute, DISPATCHCOMPUTE) \
+    X(DrawElements, DRAWELEMENTS) \
+    X(Enable, ENABLE) \
+    X(EnableVertexAttribArray, ENABLEVERTEXATTRIBARRAY) \
     X(FenceSync, FENCESYNC) \
     X(Flush, FLUSH) \
+    X(FramebufferTexture, FRAMEBUFFERTEXTURE) \
+    X(FrontFace, FRONTFACE) \
     X(GenBuffers, GENBUFFERS) \
+    X(GenFramebuffers, GENFRAMEBUFFERS) \
     X(GenQueries, GENQUERIES) \
+    X(GenTextures, GENTEXTURES) \
+    X(GenVertexArrays, GENVERTEXARRAYS) \
     X(GetError, GETERROR) \
     X(GetInteger64v, GETINTEGER64V) \
     X(GetIntegerv, GETINTEGERV) \
     X(GetProgramInfoLog, GETPROGRAMINFOLOG) \
     X(GetProgramiv, GETPROGRAMIV) \
     X(GetQueryObjectui64v, GETQUERYOBJECTUI64V) \
+    X(GetShaderInfoLog, GETSHADERINFOLOG) \
     X(GetString, GETSTRING) \
     X(GetStringi, GETSTRINGI) \
+    X(LinkProgram, LINKPROGRAM) \
     X(MapBufferRange, MAPBUFFERRANGE) \
     X(MemoryBarrier, MEMORYBARRIER) \
     X(QueryCounter, QUERYCOUNTER) \
+    X(ShaderSource, SHADERSOURCE) \
+    X(TexStorage2DMultisample, TEXSTORAGE2DMULTISAMPLE) \
     X(Uniform4i, UNIFORM4I) \
-    X(UseProgram, USEPROGRAM)
+    X(UseProgram, USEPROGRAM) \
+    X(Viewport, VIEWPORT)
 /* clang-format on */
 
 typedef struct Gl {

@@ -4,6 +4,9 @@
 
 enum { MIB = 1 << 20, LEAST_MIB = 16, MOST_MIB = 4096, UNKNOWN_GPU_MIB = 1024, SOFTWARE_MIB = 384 };
 
+/* Lists of fragments are read in no order. An H200 takes forty times as long over each in a pool of 1 GiB. */
+enum { MOST_FRAGMENT_MIB = 256 };
+
 /* From GL_NVX_gpu_memory_info, which Mesa has too. In KiB. */
 #define GPU_MEMORY_INFO_DEDICATED_VIDMEM 0x9047
 
@@ -36,7 +39,7 @@ static bool plan_memory(Device *device, GError **error)
     size_t whole = mebibytes * MIB, most = (size_t)MIN(largest, 1024 * MIB);
     device->budget = (Budget){
         .samples = whole / 3,
-        .fragments = MIN(whole / 4, most),
+        .fragments = MIN(whole / 4, MIN(MOST_FRAGMENT_MIB * MIB, most)),
         .texels = MIN(whole / 4, most),
         .planes = MIN(whole / 10, most),
         .vertices = MIN(whole / 32, most),

@@ -1,6 +1,8 @@
 /* The programs that a batch goes through, in order. */
 #include "gl/drawing.h"
 
+#include <string.h>
+
 /* All that OpenGL promises. */
 enum { MOST_GROUPS = 65535 };
 
@@ -18,7 +20,7 @@ typedef struct Launch {
     ReyesStage stage;
 } Launch;
 
-static bool use(Drawing *drawing, Program *program)
+bool dispatch_use(Drawing *drawing, Program *program)
 {
     const char *complaint = drawing->refusal ? NULL : program_use(drawing->renderer->programs, program);
     if (complaint)
@@ -29,7 +31,7 @@ static bool use(Drawing *drawing, Program *program)
 static void launch(Drawing *drawing, const Launch *launch, int argument)
 {
     const Gl *gl = &drawing->device->gl;
-    if (!launch->count || !use(drawing, launch->program))
+    if (!launch->count || !dispatch_use(drawing, launch->program))
         return;
     device_mark(drawing->device, launch->stage);
     for (int done = 0; done < launch->count; done += MOST_GROUPS) {
@@ -48,9 +50,10 @@ static Program *program_for(const Drawing *drawing, Pass pass, PassVariant varia
 void dispatch_over(Drawing *drawing, Pass pass, const int first[2], const int size[2])
 {
     Program *program = program_for(drawing, pass, (PassVariant){.blurred = pass == PASS_GATHER && drawing->blurred});
-    if (size[0] <= 0 || size[1] <= 0 || !use(drawing, program))
+    if (size[0] <= 0 || size[1] <= 0 || !dispatch_use(drawing, program))
         return;
-    drawing->device->gl.Uniform4i(0, 0, first[0], first[1], size[0]);
+    if (pass == PASS_GATHER)
+        drawing->device->gl.Uniform4i(0, 0, first[0], first[1], size[0]);
     drawing->device->gl.DispatchCompute((GLuint)(1 + (size[0] - 1) / program_group_size(program)), (GLuint)size[1], 1);
     device_order(drawing->device);
 }
@@ -72,13 +75,18 @@ static int in_scene_order(const void *first, const void *second)
     return p->min[1] != q->min[1] ? compare(p->min[1], q->min[1]) : compare(p->min[0], q->min[0]);
 }
 
-static void send_heads(Drawing *drawing, Batch *batch)
+/* Through memory that the device reads in its own time, since glBufferSubData may wait for it. */
+static void send(Drawing *drawing, int binding, Buffer *through, const GArray *list, size_t element_size)
 {
-    g_array_sort(batch->entries, in_scene_order);
-    g_autofree Head *heads = g_new(Head, batch->entries->len);
-    for (guint k = 0; k < batch->entries->len; k++)
-        heads[k] = g_array_index(batch->entries, Entry, k).head;
-    device_replace(drawing->device, HEADS, sizeof(Head) * batch->entries->len, heads);
+    size_t size = element_size * list->len, step = g_array_get_element_size((GArray *)list);
+    if (!device_reserve_mapped(drawing->device, through, size)) {
+        drawing->refusal = "the driver is out of memory";
+        return;
+    }
+    for (guint k = 0; k < list->len; k++)
+        memcpy((char *)through->mapped + k * element_size, list->data + k * step, element_size);
+    device_reserve(drawing->device, binding, size, 0);
+    device_copy(drawing->device, &drawing->device->buffers[binding], through, size);
 }
 
 /* One launch for each program that the phase has. */
@@ -130,9 +138,11 @@ static Launch plan_sampling(const Drawing *drawing, const Batch *batch, PassVari
             continue;
         planned.program = planned.program ? planned.program : program_for(drawing, PASS_SAMPLE, variant);
         int shares = shares_for(drawing, surface), step = program_group_size(planned.program);
+        guint at = jobs->len;
+        g_array_set_size(jobs, at + (guint)(shares * (1 + (entry->head.count - 1) / step)));
         for (int first = 0; first < entry->head.count; first += step)
             for (int share = 0; share < shares; share++)
-                g_array_append_val(jobs, ((Job){(int)k, first, share, shares}));
+                g_array_index(jobs, Job, at++) = (Job){(int)k, first, share, shares};
     }
     planned.count = (int)jobs->len - planned.first;
     return planned;
@@ -151,7 +161,7 @@ static void gather(Drawing *drawing, const Batch *batch)
 
 void dispatch_batch(Drawing *drawing, Batch *batch)
 {
-    send_heads(drawing, batch);
+    g_array_sort(batch->entries, in_scene_order);
     int grids = (int)batch->entries->len;
     g_autoptr(GArray) jobs = g_array_new(false, false, sizeof(Job));
     g_autoptr(GArray) launches = g_array_new(false, false, sizeof(Launch));
@@ -159,13 +169,18 @@ void dispatch_batch(Drawing *drawing, Batch *batch)
     for (Phase phase = PHASE_DISPLACEMENT; phase <= PHASE_ATMOSPHERE; phase++)
         plan_phase(batch, phase, jobs, launches);
     g_array_append_val(launches, ((Launch){program_for(drawing, PASS_PLACE, (PassVariant){0}), 0, grids, STAGE_DICE}));
-    Launch samplings[4];
-    for (int k = 0; k < 4; k++)
+    Launch samplings[4] = {0};
+    for (int k = 0; k < 4 && !drawing->rasterised; k++)
         samplings[k] = plan_sampling(drawing, batch, (PassVariant){.blurred = k & 1, .general = k >> 1}, jobs);
-    device_replace(drawing->device, JOBS, sizeof(Job) * jobs->len, jobs->data);
+    send(drawing, HEADS, &batch->heads, batch->entries, sizeof(Head));
+    send(drawing, JOBS, &batch->jobs, jobs, sizeof(Job));
 
     for (guint k = 0; k < launches->len; k++)
         launch(drawing, &g_array_index(launches, Launch, k), 0);
+    if (drawing->rasterised) {
+        raster_draw(drawing, batch);
+        return;
+    }
     for (int pass = 0; pass < (drawing->device->has_wide_atomics ? 1 : 2); pass++)
         for (int k = 0; k < 4; k++)
             launch(drawing, &samplings[k], pass);

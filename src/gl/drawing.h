@@ -9,12 +9,24 @@
 #include "gl/team.h"
 
 typedef struct Batch {
-    Buffer packets, feedback; /* on the host */
+    Buffer packets, heads, jobs, feedback; /* on the host */
     GArray *entries, *stages;
     size_t packets_size, planes_size, vertices_size;
     bool finds_cover;
     GLsync fence; /* while the device has it */
 } Batch;
+
+/* What TABLES holds. */
+typedef struct TableKey {
+    Sampling sampling;
+    bool blurred, has_lens;
+} TableKey;
+
+typedef struct Raster {
+    bool is_ready;
+    GLuint textures[2]; /* depth and colour */
+    int size[2];
+} Raster;
 
 struct GlRenderer {
     GMutex lock;
@@ -23,7 +35,10 @@ struct GlRenderer {
     Maps *maps;
     Team *team;
     Batch batches[2];
-    Buffer pixels;        /* on the host */
+    Buffer pixels; /* on the host */
+    Raster raster;
+    TableKey table_key;
+    TablePlaces table_places;
     double fragment_rate; /* for each sample, as last seen */
 };
 
@@ -40,7 +55,7 @@ typedef struct Drawing {
     Diagnostics *diagnostics;
 
     View view;
-    bool blurred;
+    bool blurred, rasterised;
     Buckets *buckets;
     Tree *tree;
     Catalogue *catalogue;
@@ -92,6 +107,12 @@ void draw_grids(Drawing *drawing, GArray *grids);
 /* Waits for the device, and takes note of the FEEDBACK that it has copied to the host. */
 void drawing_wait(Drawing *drawing, GLsync fence, const int *feedback);
 
-/* dispatch.c */
+/* dispatch.c. `dispatch_use` is false if the frame has been refused. */
+bool dispatch_use(Drawing *drawing, Program *program);
 void dispatch_batch(Drawing *drawing, Batch *batch);
 void dispatch_over(Drawing *drawing, Pass pass, const int first[2], const int size[2]);
+
+/* raster.c: stands in for clearing and sampling. */
+bool raster_suits(const Drawing *drawing);
+void raster_clear(Drawing *drawing);
+void raster_draw(Drawing *drawing, const Batch *batch);

@@ -1,5 +1,8 @@
 #include "gl/drawing.h"
 
+/* In a draft, displacing these few where they cannot be seen costs less than proving that they cannot. */
+enum { FEW_DISPLACED = 8 };
+
 GlRenderer *gl_renderer_new(GError **error)
 {
     Device *device = device_new(error);
@@ -46,11 +49,17 @@ static float box_filter(G_GNUC_UNUSED float x, G_GNUC_UNUSED float y, G_GNUC_UNU
     return 1;
 }
 
-static Frame frame_at_quality(Arena *arena, const Frame *frame, GlQuality quality)
+/* A GPU has samples to spare. In software a draft takes one a pixel, or goes through the rasteriser. */
+static Frame frame_at_quality(Arena *arena, const Device *device, const Frame *frame, GlQuality quality)
 {
     Frame changed = *frame;
+    int samples = device->is_software ? 1 : 2;
     if (quality.draft)
-        changed.sampling = (Sampling){.x_samples = 1, .y_samples = 1, .filter = box_filter, .filter_width = {1, 1}};
+        changed.sampling = (Sampling){.x_samples = samples,
+                                      .y_samples = samples,
+                                      .jitter = samples > 1,
+                                      .filter = box_filter,
+                                      .filter_width = {1, 1}};
     if (quality.draft || quality.wireframe) {
         Primitive *still = arena_copy(arena, frame->primitives, sizeof(Primitive) * (size_t)frame->primitive_count);
         for (int k = 0; k < frame->primitive_count; k++)
@@ -67,8 +76,13 @@ static void drawing_begin(Drawing *drawing, const Frame *frame)
     view_init(&drawing->view, frame);
     drawing->view.coarseness = float_max(drawing->quality.coarseness, 1);
     drawing->blurred = drawing->view.lens_radius > 0;
-    for (int k = 0; k < frame->primitive_count; k++)
-        drawing->blurred |= frame->primitives[k].pose_count > 1;
+    int displaced = 0;
+    for (const Primitive *primitive = frame->primitives; primitive < frame->primitives + frame->primitive_count;
+         primitive++) {
+        drawing->blurred |= primitive->pose_count > 1;
+        displaced += material_traits(primitive->poses[0].material)->moves_points;
+    }
+    drawing->view.skips_proofs = drawing->quality.draft && displaced <= FEW_DISPLACED;
     drawing->catalogue = catalogue_new(frame->world, renderer->programs, renderer->maps);
     drawing->threads = MAX(drawing->options->threads, 1);
     drawing->packers = g_aligned_alloc((size_t)drawing->threads, sizeof(Packer), VECTOR_ALIGNMENT);
@@ -76,6 +90,7 @@ static void drawing_begin(Drawing *drawing, const Frame *frame)
         packer_init(&drawing->packers[k], &drawing->view, drawing->catalogue, drawing->diagnostics);
     drawing->buckets = buckets_new(&drawing->view, 1);
     drawing->tree = tree_new(&drawing->packers[0].worker, drawing->buckets);
+    drawing->rasterised = raster_suits(drawing);
     drawing->held = g_array_new(false, false, sizeof(Held));
     drawing->cover = g_array_new(false, false, sizeof(float));
     if (drawing->options->stats)
@@ -114,8 +129,6 @@ static char *draw(const Drawing *start, const Frame *frame, GArray *rects)
     GlRenderer *renderer = start->renderer;
     if (has_solids(frame))
         return g_strdup("it has solids");
-    if (frame->camera.planes.count)
-        return g_strdup("it has clipping planes");
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&renderer->lock);
     if (!context_enter(renderer->device->context))
         return g_strdup("the driver has lost its context");
@@ -140,7 +153,7 @@ GlOutcome gl_render(GlRenderer *renderer, const Frame *frame, const ReyesOptions
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(Diagnostics) own = diagnostics_new_child(diagnostics);
     g_autoptr(GArray) rects = g_array_new(false, false, sizeof(PixelRect));
-    Frame drawn = frame_at_quality(arena, frame, quality);
+    Frame drawn = frame_at_quality(arena, renderer->device, frame, quality);
     if (frame->crop.x_min < frame->crop.x_end && frame->crop.y_min < frame->crop.y_end)
         g_array_append_val(rects, frame->crop);
 

@@ -11,6 +11,7 @@
 #ifdef __STDC__
 typedef int ivec2[2] __attribute__((aligned(8)));
 typedef float vec2[2] __attribute__((aligned(8)));
+typedef struct TablePlaces TablePlaces;
 typedef struct Picture Picture;
 typedef struct Head Head;
 #endif
@@ -32,8 +33,15 @@ typedef struct Head Head;
 #define PIXELS 13
 #define BUFFER_COUNT 14
 
+/* See tables.c. */
+struct TablePlaces {
+    int period, slice_count, lenses, slices, slice_strata, weights;
+    ivec2 padding; /* to whole vectors, as in a uniform block */
+};
+
 /* The frame, and the tile of it that is being drawn. Strata are numbered as in reyes/view.h. */
 struct Picture {
+    TablePlaces tables;
     ivec2 size, samples, filter_reach;
     vec2 raster_scale, raster_offset;
     vec2 lens; /* its radius, in pixels at a depth of 1 */
@@ -41,9 +49,6 @@ struct Picture {
     int perspective, wireframe;
     int wants_depth, takes_midpoint, takes_farthest, takes_average;
     int extra_count; /* of planes that follow depth */
-
-    /* In TABLES: see tables.c. */
-    int period, slice_count, lenses, slices, slice_strata, weights;
 
     ivec2 first_stratum, strata;
     ivec2 first_pixel, pixels;
@@ -55,6 +60,7 @@ struct Picture {
 };
 
 #define STRIP_ROWS 16
+#define RASTER_SAMPLES 4
 #define CELL_STRATA 32
 
 struct Head {
@@ -64,7 +70,8 @@ struct Head {
     int fills, fill_count;
     int snaps, snap_count;
     int poses, pose_count;
-    int channels; /* a source for each component of a vertex's values, and then of its opacity */
+    int cuts, cut_count; /* clipping planes: a normal and an offset each */
+    int channels;        /* a source for each component of a vertex's values, and then of its opacity */
     int rank, flags;
     float hem, margin;
     float facing;   /* the sign of the area that can be seen, or 0 for both */

@@ -34,6 +34,11 @@ void maps_free(Maps *maps)
     g_free(maps);
 }
 
+static size_t texel_size(const ImageSpec *spec)
+{
+    return spec->type == SAMPLE_UINT8 ? MAX(image_pixel_size(spec), sizeof(uint32_t)) : image_pixel_size(spec);
+}
+
 int maps_place(Maps *maps, Texture *texture)
 {
     g_autofree char *identity = texture_identity(texture);
@@ -47,7 +52,7 @@ int maps_place(Maps *maps, Texture *texture)
     size_t words = MOST_LEVELS;
     for (int level = 0; level < texture_level_count(texture); level++) {
         copy.level_starts[level] = (uint32_t)words;
-        size_t bytes = image_pixel_size(spec) * (size_t)level_size(spec, 0, level) * (size_t)level_size(spec, 1, level);
+        size_t bytes = texel_size(spec) * (size_t)level_size(spec, 0, level) * (size_t)level_size(spec, 1, level);
         words += (bytes + sizeof(uint32_t) - 1) / sizeof(uint32_t);
     }
     if ((maps->words + words) * sizeof(uint32_t) > maps->device->budget.texels)
@@ -65,8 +70,14 @@ static bool upload(Device *device, const Copy *copy)
         g_autoptr(Image) image = texture_read_level(copy->texture, level);
         if (!image)
             return false;
-        device_write(device, TEXELS, sizeof(uint32_t) * (copy->place + copy->level_starts[level]),
-                     image_row_size(&image->spec) * (size_t)image->spec.height, image->samples);
+        size_t count = (size_t)image->spec.width * (size_t)image->spec.height;
+        size_t given = image_pixel_size(&image->spec), size = texel_size(&image->spec);
+        g_autofree uint8_t *padded = size > given ? g_malloc0_n(count, size) : NULL;
+        for (size_t k = 0; padded && k < count; k++)
+            for (size_t c = 0; c < given; c++)
+                padded[k * size + c] = ((const uint8_t *)image->samples)[k * given + c];
+        device_write(device, TEXELS, sizeof(uint32_t) * (copy->place + copy->level_starts[level]), count * size,
+                     padded ? padded : image->samples);
     }
     return !texture_is_damaged(copy->texture);
 }

@@ -8,6 +8,9 @@ enum { PLANE_ALIGNMENT = 32 };
 /* In radians. Interpolating across it is wrong by about its square. */
 #define SLIGHT_TWIST 0.003f
 
+/* The trim distance of a surface that has no trim curves. */
+#define UNCUT 1e30f
+
 typedef struct Packing {
     Packer *packer;
     Worker *worker;
@@ -144,7 +147,7 @@ static Shaded *pack_shading(const Packing *packing, int pose, bool shades)
 static Source trim_source(const Packing *packing)
 {
     if (!packing->poses[0].shape->methods->trim_distance)
-        return source_of_value(0);
+        return source_of_value(UNCUT);
     float *distances = worker_planes(packing->worker, 1, packing->points.stride);
     points_trim(packing->poses[0].shape, &packing->points, distances);
     return source_of_plane(packet_fill_planes(packing->packet, distances, 1));
@@ -225,6 +228,16 @@ static void pack_snaps(const Packing *packing, const Node *node, Grid *grid)
     }
 }
 
+static void pack_cuts(const ClippingPlanes *planes, Packet *packet)
+{
+    packet->head.cuts = packet->size;
+    packet->head.cut_count = planes->count;
+    for (int k = 0; k < planes->count; k++) {
+        Vec3 normal = planes->each[k].normal;
+        packet_append(packet, (float[]){normal.x, normal.y, normal.z, vec3_dot(normal, planes->each[k].point)}, 4);
+    }
+}
+
 static Head head_of(const View *view, const Node *node, const Grid *grid)
 {
     const Surface *surface = node->surface;
@@ -236,7 +249,8 @@ static Head head_of(const View *view, const Node *node, const Grid *grid)
         .pose_count = surface->primitive->pose_count,
         .rank = hit_rank(surface),
         .flags = (surface->blurred ? IS_BLURRED : 0) | (attributes->smooth_shading ? 0 : IS_FLAT) |
-                 (surface->primitive->poses[0].shape->methods->trim_distance ? IS_TRIMMED : 0) |
+                 (surface->primitive->poses[0].shape->methods->trim_distance || view->camera->planes.count ? IS_TRIMMED
+                                                                                                           : 0) |
                  (surface->opaque ? 0 : MAY_BE_CLEAR) | (needs_all_hits(view, surface) ? IS_LAYERED : 0),
         .hem = surface->hem,
         .margin = surface_margin(surface),
@@ -272,6 +286,7 @@ void packer_pack(Packer *packer, const Node *node)
     head->poses = pack_poses(&packing, shaded_plane(shaded, GRID_P));
     if (surface->stitched)
         pack_snaps(&packing, node, &grid);
+    pack_cuts(&packer->worker.view->camera->planes, packet);
     head->fill_count = (int)packet->fills->len;
     head->fills = packet_append(packet, packet->fills->data, FILL_WORDS * head->fill_count);
     if (diagnostics_error_count(packer->unanswered))

@@ -15,7 +15,7 @@ typedef struct FoundGrid {
 
 /* A grid in a batch. */
 typedef struct Entry {
-    Head head;
+    Head head; /* first, so that it can be sent alone */
     Node *node;
     int first_stage, stage_count;
 } Entry;

@@ -8,12 +8,17 @@
 
 enum { IDLE_FRAMES = 1000, LONGEST_LOG = 2000 };
 
-/* llvmpipe runs a group's vectors one after another, so there a small group wastes least on a small grid. */
-enum { GPU_GROUP = 128, SOFTWARE_GRID_GROUP = 16, SOFTWARE_GROUP = 64 };
+typedef enum Work { WORK_TRIANGLES, WORK_SAMPLES, WORK_GRIDS, WORK_SHADING } Work;
+
+/*
+ * On a GPU and in software. A GPU hides the latency of look-ups best with many threads to a grid. llvmpipe runs a
+ * group's vectors one after another, so there a small group wastes least on a small grid.
+ */
+static const int group_sizes[][2] = {[WORK_SAMPLES] = {128, 64}, [WORK_GRIDS] = {256, 16}, [WORK_SHADING] = {512, 16}};
 
 struct Program {
     char *text;
-    int group_size;
+    int group_size; /* 0 if it draws triangles */
     GLuint name;
     char *complaint;
     int64_t last_use;
@@ -28,18 +33,20 @@ struct Programs {
 
 static const struct {
     const char *files[4];
-    bool takes_grids;
+    Work work;
 } passes[] = {
-    [PASS_CLEAR] = {{"samples.glsl", "clear.glsl"}, false},
-    [PASS_DICE] = {{"planes.glsl", "dice.glsl"}, true},
-    [PASS_NORMALS] = {{"planes.glsl", "shader.glsl", "normals.glsl", "stage.glsl"}, true},
-    [PASS_PLAIN] = {{"planes.glsl", "shader.glsl", "plain.glsl", "stage.glsl"}, true},
-    [PASS_PLACE] = {{"planes.glsl", "place.glsl"}, true},
-    [PASS_SAMPLE] = {{"samples.glsl", "quads.glsl", "sample.glsl"}, false},
-    [PASS_GATHER] = {{"samples.glsl", "quads.glsl", "gather.glsl"}, false},
-    [PASS_COVER] = {{"samples.glsl", "cover.glsl"}, false},
-    [PASS_RESOLVE] = {{"samples.glsl", "resolve.glsl"}, false},
-    [PASS_FILTER] = {{"samples.glsl", "filter.glsl"}, false},
+    [PASS_CLEAR] = {{"samples.glsl", "clear.glsl"}, WORK_SAMPLES},
+    [PASS_DICE] = {{"planes.glsl", "dice.glsl"}, WORK_GRIDS},
+    [PASS_NORMALS] = {{"planes.glsl", "shader.glsl", "normals.glsl", "stage.glsl"}, WORK_GRIDS},
+    [PASS_PLAIN] = {{"planes.glsl", "shader.glsl", "plain.glsl", "stage.glsl"}, WORK_GRIDS},
+    [PASS_PLACE] = {{"planes.glsl", "place.glsl"}, WORK_GRIDS},
+    [PASS_SAMPLE] = {{"samples.glsl", "quads.glsl", "sample.glsl"}, WORK_SAMPLES},
+    [PASS_GATHER] = {{"samples.glsl", "quads.glsl", "gather.glsl"}, WORK_SAMPLES},
+    [PASS_COVER] = {{"samples.glsl", "cover.glsl"}, WORK_SAMPLES},
+    [PASS_RESOLVE] = {{"samples.glsl", "resolve.glsl"}, WORK_SAMPLES},
+    [PASS_FILTER] = {{"samples.glsl", "filter.glsl"}, WORK_SAMPLES},
+    [PASS_RASTERISE] = {{"raster.glsl"}, WORK_TRIANGLES},
+    [PASS_AVERAGE] = {{"raster.glsl"}, WORK_SAMPLES},
 };
 
 static void program_free(Program *program)
@@ -126,8 +133,7 @@ static void share_constants(GString *text)
 }
 
 /* Returns the start of the program's text, or NULL if the program is there already. The caller holds the lock. */
-static GString *find_or_begin(Programs *programs, const char *key, bool takes_grids, PassVariant variant,
-                              Program **program)
+static GString *find_or_begin(Programs *programs, const char *key, Work work, PassVariant variant, Program **program)
 {
     const Device *device = programs->device;
     *program = g_hash_table_lookup(programs->by_key, key);
@@ -137,10 +143,10 @@ static GString *find_or_begin(Programs *programs, const char *key, bool takes_gr
     }
     *program = g_new0(Program, 1);
     (*program)->last_use = programs->frame;
-    (*program)->group_size = !device->is_software ? GPU_GROUP : takes_grids ? SOFTWARE_GRID_GROUP : SOFTWARE_GROUP;
+    (*program)->group_size = group_sizes[work][device->is_software];
     g_hash_table_insert(programs->by_key, g_strdup(key), *program);
 
-    GString *text = g_string_new("#version 430\n");
+    GString *text = g_string_new("");
     if (device->has_wide_atomics)
         g_string_append(text, "#extension GL_ARB_gpu_shader_int64 : require\n"
                               "#extension GL_NV_shader_atomic_int64 : require\n");
@@ -152,7 +158,9 @@ static GString *find_or_begin(Programs *programs, const char *key, bool takes_gr
     define(text, "GENERAL", variant.general);
     share_constants(text);
     add_file(text, "layout.h");
-    add_file(text, "common.glsl");
+    add_file(text, "picture.glsl");
+    if (work != WORK_TRIANGLES)
+        add_file(text, "common.glsl");
     return text;
 }
 
@@ -162,7 +170,7 @@ Program *programs_pass(Programs *programs, Pass pass, PassVariant variant)
     g_snprintf(key, sizeof key, "%d %d %d %d", pass, variant.extra_vectors, variant.blurred, variant.general);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&programs->lock);
     Program *program = NULL;
-    GString *text = find_or_begin(programs, key, passes[pass].takes_grids, variant, &program);
+    GString *text = find_or_begin(programs, key, passes[pass].work, variant, &program);
     if (!text)
         return program;
     for (size_t k = 0; k < G_N_ELEMENTS(passes[pass].files) && passes[pass].files[k]; k++)
@@ -183,7 +191,7 @@ Program *programs_shader(Programs *programs, const ShaderText *shader, const Sha
         g_string_append(key, lights[k]->checksum);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&programs->lock);
     Program *program = NULL;
-    GString *text = find_or_begin(programs, key->str, true, (PassVariant){0}, &program);
+    GString *text = find_or_begin(programs, key->str, WORK_SHADING, (PassVariant){0}, &program);
     if (!text)
         return program;
 
@@ -209,22 +217,42 @@ int program_group_size(const Program *program)
     return program->group_size;
 }
 
+static void attach(const Gl *gl, const Program *program, GLenum stage, const char *definition, char log[LONGEST_LOG])
+{
+    GLuint shader = gl->CreateShader(stage);
+    gl->ShaderSource(shader, 3, (const char *[]){"#version 430\n", definition, program->text}, NULL);
+    gl->CompileShader(shader);
+    if (!*log)
+        gl->GetShaderInfoLog(shader, LONGEST_LOG, NULL, log);
+    gl->AttachShader(program->name, shader);
+    gl->DeleteShader(shader);
+}
+
+static void compile(const Gl *gl, Program *program)
+{
+    char log[LONGEST_LOG] = "";
+    program->name = gl->CreateProgram();
+    if (program->group_size) {
+        attach(gl, program, GL_COMPUTE_SHADER, "", log);
+    } else {
+        attach(gl, program, GL_VERTEX_SHADER, "#define VERTEX_STAGE\n", log);
+        attach(gl, program, GL_FRAGMENT_SHADER, "#define FRAGMENT_STAGE\n", log);
+    }
+    gl->LinkProgram(program->name);
+    GLint linked = GL_FALSE;
+    gl->GetProgramiv(program->name, GL_LINK_STATUS, &linked);
+    if (!linked && !*log)
+        gl->GetProgramInfoLog(program->name, LONGEST_LOG, NULL, log);
+    if (!linked)
+        program->complaint = g_strconcat("the driver cannot compile a program: ", g_strstrip(log), NULL);
+    g_clear_pointer(&program->text, g_free);
+}
+
 const char *program_use(Programs *programs, Program *program)
 {
-    const Gl *gl = &programs->device->gl;
-    if (program->text) {
-        g_autofree char *text = g_steal_pointer(&program->text);
-        program->name = gl->CreateShaderProgramv(GL_COMPUTE_SHADER, 1, (const char *[]){text});
-        GLint linked = GL_FALSE;
-        gl->GetProgramiv(program->name, GL_LINK_STATUS, &linked);
-        if (!linked) {
-            char log[LONGEST_LOG] = "";
-            gl->GetProgramInfoLog(program->name, sizeof log, NULL, log);
-            program->complaint = g_strconcat("the driver cannot compile a program: ", g_strstrip(log), NULL);
-            g_debug("%s", text);
-        }
-    }
+    if (program->text)
+        compile(&programs->device->gl, program);
     if (!program->complaint)
-        gl->UseProgram(program->name);
+        programs->device->gl.UseProgram(program->name);
     return program->complaint;
 }

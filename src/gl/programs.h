@@ -29,6 +29,8 @@ typedef enum Pass {
     PASS_COVER,
     PASS_RESOLVE,
     PASS_FILTER,
+    PASS_RASTERISE, /* the one that is not a compute program */
+    PASS_AVERAGE,
 } Pass;
 
 /* Each is compiled in, since llvmpipe pays for a branch that it does not take. */

@@ -18,19 +18,20 @@ typedef struct Vector {
 
 static void fill_slice(const Picture *picture, const Slice *slice, int number, Vector *tables)
 {
-    int period = picture->period, width = period * picture->samples[0], height = period * picture->samples[1];
-    tables[picture->slices + 2 * number] = (Vector){slice->time[0], slice->time[1], 0, 0};
-    tables[picture->slices + 2 * number + 1] =
+    int period = picture->tables.period, width = period * picture->samples[0], height = period * picture->samples[1];
+    tables[picture->tables.slices + 2 * number] = (Vector){slice->time[0], slice->time[1], 0, 0};
+    tables[picture->tables.slices + 2 * number + 1] =
         (Vector){slice->lens_x[0], slice->lens_y[0], slice->lens_x[1], slice->lens_y[1]};
     for (int y = 0; y < period; y++)
         for (int x = 0; x < period; x++) {
             int index = strip_index(x, y, period);
             const uint8_t *within = slice->strata[index];
-            tables[picture->slice_strata + (number * period + y) * period + x] = (Vector){within[0], within[1], 0, 0};
+            tables[picture->tables.slice_strata + (number * period + y) * period + x] =
+                (Vector){within[0], within[1], 0, 0};
             int column = (x * picture->samples[0] + within[0] + picture->filter_reach[0]) % width;
             int row = (y * picture->samples[1] + within[1] + picture->filter_reach[1]) % height;
             tables[row * width + column].z = slice->times[index];
-            tables[picture->lenses + row * width + column] =
+            tables[picture->tables.lenses + row * width + column] =
                 (Vector){slice->lens_xs[index], slice->lens_ys[index], 0, 0};
         }
 }
@@ -44,14 +45,14 @@ static void send_tables(Drawing *drawing)
     const int filter[2] = {picture->samples[0] + 2 * picture->filter_reach[0],
                            picture->samples[1] + 2 * picture->filter_reach[1]};
     int blurred_strata = drawing->blurred ? width * height : 0;
-    picture->period = pattern.period;
-    picture->slice_count = pattern.slice_count;
-    picture->lenses = width * height;
-    picture->slices = picture->lenses + blurred_strata;
-    picture->slice_strata = picture->slices + 2 * pattern.slice_count;
-    picture->weights = picture->slice_strata + blurred_strata;
+    picture->tables.period = pattern.period;
+    picture->tables.slice_count = pattern.slice_count;
+    picture->tables.lenses = width * height;
+    picture->tables.slices = picture->tables.lenses + blurred_strata;
+    picture->tables.slice_strata = picture->tables.slices + 2 * pattern.slice_count;
+    picture->tables.weights = picture->tables.slice_strata + blurred_strata;
 
-    int count = picture->weights + filter[0] * filter[1];
+    int count = picture->tables.weights + filter[0] * filter[1];
     Vector *tables = ARENA_NEW(arena, Vector, count);
     for (int row = 0; row < height; row++)
         for (int column = 0; column < width; column++) {
@@ -62,8 +63,16 @@ static void send_tables(Drawing *drawing)
         fill_slice(picture, &pattern.slices[k], k, tables);
     const float *weights = pattern_weights(arena, &drawing->view, filter);
     for (int k = 0; k < filter[0] * filter[1]; k++)
-        tables[picture->weights + k].x = weights[k];
+        tables[picture->tables.weights + k].x = weights[k];
     device_replace(drawing->device, TABLES, sizeof(Vector) * (size_t)count, tables);
+}
+
+static bool keys_agree(const TableKey *a, const TableKey *b)
+{
+    const Sampling *p = &a->sampling, *q = &b->sampling;
+    return p->x_samples == q->x_samples && p->y_samples == q->y_samples && p->jitter == q->jitter &&
+           p->filter == q->filter && p->filter_width[0] == q->filter_width[0] &&
+           p->filter_width[1] == q->filter_width[1] && a->blurred == b->blurred && a->has_lens == b->has_lens;
 }
 
 void drawing_describe(Drawing *drawing)
@@ -91,5 +100,12 @@ void drawing_describe(Drawing *drawing)
         .two = 2,
     };
     drawing->picture.plane_count = CHANNEL_DEPTH + drawing->picture.extra_count + frame->wants_depth;
-    send_tables(drawing);
+    GlRenderer *renderer = drawing->renderer;
+    TableKey key = {frame->sampling, drawing->blurred, view->lens_radius > 0};
+    if (keys_agree(&key, &renderer->table_key))
+        drawing->picture.tables = renderer->table_places;
+    else
+        send_tables(drawing);
+    renderer->table_key = key;
+    renderer->table_places = drawing->picture.tables;
 }

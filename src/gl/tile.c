@@ -123,7 +123,10 @@ static void clear_samples(Drawing *drawing, bool has_fragments)
     device_replace(device, FEEDBACK, sizeof no_feedback, no_feedback);
     device_set_picture(device, picture);
     device_mark(device, STAGE_SAMPLE);
-    dispatch_over(drawing, PASS_CLEAR, picture->first_stratum, picture->strata);
+    if (drawing->rasterised)
+        raster_clear(drawing);
+    else
+        dispatch_over(drawing, PASS_CLEAR, picture->first_stratum, picture->strata);
     device_mark(device, STAGE_COUNT);
     g_array_set_size(drawing->cover, 0);
     drawing->fragments_asked = 0;
@@ -164,7 +167,7 @@ static void filter_tile(Drawing *drawing)
     device_mark(device, STAGE_FILTER);
     if (drawing->fragments_asked)
         dispatch_over(drawing, PASS_RESOLVE, picture->first_stratum, picture->strata);
-    dispatch_over(drawing, PASS_FILTER, picture->first_pixel, picture->pixels);
+    dispatch_over(drawing, drawing->rasterised ? PASS_AVERAGE : PASS_FILTER, picture->first_pixel, picture->pixels);
     device_mark(device, STAGE_OUTPUT);
     device_copy(device, pixels, &device->buffers[PIXELS], pixels_size(picture));
     device_copy(device, feedback, &device->buffers[FEEDBACK], sizeof(int) * FEEDBACK_CELLS);

@@ -84,7 +84,9 @@ void surface_init(Surface *surface, Worker *worker, int rank)
         surface->moves_by_slopes |= traits->moves_points && traits->moves_by_slopes;
     }
     surface->faces_separate = has_per_face_inputs(shape, surface->traits);
-    surface->reach = surface->moves_points ? surface_find_reach(surface, worker) : 0;
+    surface->reach = !surface->moves_points       ? 0
+                     : worker->view->skips_proofs ? INFINITY
+                                                  : surface_find_reach(surface, worker);
 
     bool opaque = is_surely_opaque(surface, worker->view);
     surface->opaque = opaque;

@@ -21,9 +21,10 @@ typedef struct View {
     int filter_reach[2]; /* strata that the filter reads beyond each side of a pixel */
     int last_stratum[2];
 
-    float focal;      /* pixels that a unit spans, at a depth of 1 */
-    float off_axis;   /* how much more it can span in the picture's corner, at a distance of 1 */
-    float coarseness; /* multiplies every shading rate; 1 unless a preview changes it */
+    float focal;       /* pixels that a unit spans, at a depth of 1 */
+    float off_axis;    /* how much more it can span in the picture's corner, at a distance of 1 */
+    float coarseness;  /* multiplies every shading rate; 1 unless a preview changes it */
+    bool skips_proofs; /* of how far shaders reach, which may take longer than a preview's whole frame */
     float lens_radius;
     float frustum[FRUSTUM_PLANES][4]; /* unit normals point out */
 

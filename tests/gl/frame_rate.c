@@ -1,5 +1,6 @@
-/* Times the frames of an animation without passes, from reading each to having its pixels in memory. Writes nothing. */
+/* Times the frames of an animation without passes, from reading each to having its pixels in memory. */
 #include "batch/source.h"
+#include "image/writer.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -87,16 +88,31 @@ static void time_frames(Bench *bench, const Source *source, const SceneOptions *
     report_stages(&stats);
 }
 
+static bool write_last(const Bench *bench, const char *path, GError **error)
+{
+    g_autoptr(Image) image =
+        image_new(&(ImageSpec){.width = bench->width, .height = bench->height, .channels = 3}, error);
+    g_autofree float *row = g_new(float, 3 * (size_t)bench->width);
+    for (long y = 0; image && y < bench->height; y++) {
+        for (long k = 0; k < 3L * bench->width; k++)
+            row[k] = bench->pixels[(k % 3 * bench->height + y) * bench->width + k / 3];
+        image_set_row(image, (int)y, row);
+    }
+    return image && image_write(image, path, &(WriteOptions){.format = FORMAT_PNG}, error);
+}
+
 int main(int argc, char **argv)
 {
     memory_keep_freed();
     gboolean draft = FALSE;
     double coarseness = 1;
     int count = 100, threads = (int)g_get_num_processors();
+    g_autofree char *output = NULL;
     Overrides overrides = {0};
     const GOptionEntry flags[] = {
         {"draft", 0, 0, G_OPTION_ARG_NONE, &draft, "As a preview that moves", NULL},
         {"coarseness", 0, 0, G_OPTION_ARG_DOUBLE, &coarseness, "Multiplies the shading rate", "X"},
+        {"output", 0, 0, G_OPTION_ARG_FILENAME, &output, "Write the last frame here as PNG", "FILE"},
         {"count", 0, 0, G_OPTION_ARG_INT, &count, "How many frames to time", "N"},
         {"threads", 0, 0, G_OPTION_ARG_INT, &threads, "For splitting and packing", "N"},
         {"width", 0, 0, G_OPTION_ARG_INT, &overrides.width, "Of the picture", "N"},
@@ -130,6 +146,8 @@ int main(int argc, char **argv)
                           .listener = {.end_world = draw, .data = &bench}};
     if (source)
         time_frames(&bench, source, &scene, count);
+    if (output && bench.pixels && !write_last(&bench, output, &error))
+        g_printerr("%s\n", error->message);
     g_free(bench.pixels);
-    return !source || bench.failed;
+    return !source || bench.failed || error;
 }

@@ -141,11 +141,14 @@ static bool run_compiler(const char *source, const char *output, Isa isa, GError
     static const char *const machines[ISA_COUNT] = {NULL, "-march=x86-64-v3", "-march=x86-64-v4"};
     const char *program = g_getenv("RIBTIDE_CC") ? g_getenv("RIBTIDE_CC") : "cc";
 
-    /* The kernel passes have done nearly all that -O2 would add. */
-    g_autoptr(GSubprocess) compiler =
-        g_subprocess_new(G_SUBPROCESS_FLAGS_STDERR_PIPE, error, program, "-std=gnu11", "-O1", "-ffp-contract=off",
-                         "-fno-math-errno", "-fno-trapping-math", "-w", "-pipe", "-fPIC", "-shared", "-nostartfiles",
-                         "-DSHADER_LINKAGE=", "-o", output, source, machines[isa], NULL);
+    /*
+     * The kernel passes have done nearly all that -O2 would add. But gcc emits vzeroupper only as an "expensive"
+     * optimisation, and without it the plain code that runs afterwards crawls on Intel's cores.
+     */
+    g_autoptr(GSubprocess) compiler = g_subprocess_new(
+        G_SUBPROCESS_FLAGS_STDERR_PIPE, error, program, "-std=gnu11", "-O1", "-fexpensive-optimizations",
+        "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-w", "-pipe", "-fPIC", "-shared",
+        "-nostartfiles", "-DSHADER_LINKAGE=", "-o", output, source, machines[isa], NULL);
     if (!compiler) {
         g_prefix_error(error, "a C compiler is needed: ");
         return false;

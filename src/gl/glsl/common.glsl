@@ -1,7 +1,5 @@
 /* The buffers, and what every program needs. GROUP_SIZE, EXTRA_VECTORS and the device's traits are defined before. */
 
-layout(std140, binding = 0) uniform PictureBlock { Picture picture; };
-
 layout(std430, binding = HEADS) restrict buffer Heads { Head heads[]; };
 layout(std430, binding = JOBS) restrict readonly buffer Jobs { ivec4 jobs[]; };
 layout(std430, binding = PACKETS) restrict readonly buffer Packets { int packets[]; };

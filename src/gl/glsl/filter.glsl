@@ -9,7 +9,7 @@ vec4 filtered(ivec2 pixel, int vector)
     vec4 sum = vec4(0);
     for (int y = 0; y < size.y; y++)
         for (int x = 0; x < size.x; x++)
-            sum += tables[picture.weights + y * size.x + x].x * values[first + y * picture.strata.x + x];
+            sum += tables[picture.tables.weights + y * size.x + x].x * values[first + y * picture.strata.x + x];
     return sum;
 }
 
@@ -34,7 +34,7 @@ void main()
 {
     ivec2 at = ivec2(gl_GlobalInvocationID.xy), pixel = picture.first_pixel + at;
     if (at.x < picture.pixels.x) {
-        int first = at.y / STRIP_ROWS * picture.plane_count * picture.plane_size + at.y % STRIP_ROWS * picture.row_stride + at.x;
+        int first = pixel_index(at);
         for (int vector = 0; vector < VALUE_VECTORS; vector++) {
             vec4 value = filtered(pixel, vector);
             for (int c = 0; c < min(4, 4 + picture.extra_count - 4 * vector); c++)

@@ -1,6 +1,6 @@
 /*
  * Look-ups. A GPU's own filtering differs from one make to the next, so these filter as src/texture does, where the
- * methods are explained. Texels lie as in an Image.
+ * methods are explained. Texels lie as in an Image, but up to four 8-bit channels take a word.
  */
 
 layout(std430, binding = TEXELS) restrict readonly buffer Texels { uint texels[]; };
@@ -57,38 +57,45 @@ Reading reading_of(Lookup lookup, ivec2 wrap, float anisotropy)
                    lookup.result_count, word_pair(map + MAP_FACE_SIZE), ivec2(1), wrap, channels, anisotropy);
 }
 
-vec3 results_of(Reading reading, Lookup lookup, vec3 sum)
+/* Sums are of all four bytes of a word, or else of the channels that are wanted. */
+bool is_one_word(Reading reading)
 {
-    float unit = reading.type == SAMPLE_UINT8 ? 1.0 / 255 : reading.type == SAMPLE_UINT16 ? 1.0 / 65535 : 1;
-    return mix(sum * unit, vec3(lookup.fill), lessThan(reading.channels, ivec3(0)));
+    return reading.type == SAMPLE_UINT8 && reading.channel_count <= 4;
 }
 
-vec3 texel(Reading reading, int start, int index)
+vec3 results_of(Reading reading, Lookup lookup, vec4 sum)
 {
-    vec3 value = vec3(0);
-    for (int c = 0; c < reading.result_count; c++) {
+    vec3 results = sum.rgb * (reading.type == SAMPLE_UINT8 ? 1.0 / 255 : reading.type == SAMPLE_UINT16 ? 1.0 / 65535 : 1);
+    for (int c = 0; c < 3 && is_one_word(reading); c++)
+        results[c] = dot(sum, vec4(equal(ivec4(reading.channels[c]), ivec4(0, 1, 2, 3))));
+    return mix(results, vec3(lookup.fill), lessThan(reading.channels, ivec3(0)));
+}
+
+vec4 texel(Reading reading, int start, int index)
+{
+    if (is_one_word(reading))
+        return unpackUnorm4x8(texels[start + index]);
+    vec4 value = vec4(0);
+    for (int c = 0; c < 3; c++) {
         int byte = index * reading.channel_count + max(reading.channels[c], 0) << reading.type;
-        uint stored = texels[start + (byte >> 2)];
+        uint stored = c < reading.result_count ? texels[start + (byte >> 2)] : 0;
         uint level = stored >> 8 * (byte & 3) & (reading.type == SAMPLE_UINT8 ? 255u : 65535u);
         value[c] = reading.type == SAMPLE_FLOAT ? uintBitsToFloat(stored) : float(int(level));
     }
     return value;
 }
 
-vec3 probe(Reading reading, int start, ivec2 size, ivec2 face, vec2 place)
+vec4 probe(Reading reading, int start, ivec2 size, ivec2 face, vec2 place)
 {
     bvec2 repeats = equal(reading.wrap, ivec2(WRAP_PERIODIC)), ends = equal(reading.wrap, ivec2(WRAP_BLACK));
-    vec2 at = clamp(mix(place, fract(place), repeats), -1, 2) * size - 0.5, last = size - 1;
-    vec3 sum = vec3(0);
-    for (int corner = 0; corner < 2 * picture.two; corner++) {
-        vec2 near = floor(at) + vec2(corner & 1, corner >> 1), weights = 1 - abs(at - near);
-        near = mix(near, near + size * (vec2(lessThan(near, vec2(0))) - vec2(greaterThan(near, last))), repeats);
-        vec2 inside = clamp(near, vec2(0), last);
-        weights *= 1 - vec2(ends) * vec2(notEqual(near, inside));
-        ivec2 found = ivec2(inside) + face * size;
-        sum += weights.x * weights.y * texel(reading, start, found.y * size.x * reading.faces.x + found.x);
-    }
-    return sum;
+    vec2 at = clamp(mix(place, fract(place), repeats), -1, 2) * size - 0.5;
+    vec4 near = floor(at).xyxy + vec4(0, 0, 1, 1), weights = 1 - abs(at.xyxy - near), last = size.xyxy - 1;
+    near += vec4(repeats.xyxy) * size.xyxy * (vec4(lessThan(near, vec4(0))) - vec4(greaterThan(near, last)));
+    vec4 inside = clamp(near, vec4(0), last);
+    weights *= 1 - vec4(ends.xyxy) * vec4(notEqual(near, inside));
+    ivec4 parts = (ivec4(inside) + (face * size).xyxy) * ivec2(1, size.x * reading.faces.x).xyxy;
+    return weights.y * (weights.x * texel(reading, start, parts.x + parts.y) + weights.z * texel(reading, start, parts.z + parts.y)) +
+           weights.w * (weights.x * texel(reading, start, parts.x + parts.w) + weights.z * texel(reading, start, parts.z + parts.w));
 }
 
 /* With a face from 0 to 1. */
@@ -97,7 +104,7 @@ struct Footprint {
     ivec2 face;
 };
 
-vec3 average(Reading reading, Footprint footprint)
+vec4 average(Reading reading, Footprint footprint)
 {
     const float widest = 4;
     vec2 size = reading.face_size, blur = clamp(footprint.blur, 0, widest) * size;
@@ -111,7 +118,7 @@ vec3 average(Reading reading, Footprint footprint)
 
     int scale = bits(clamp(width, 1, float(1 << reading.levels - 1)));
     float blend = float(scale & 0x7fffff) / 8388608;
-    vec3 sum = vec3(0);
+    vec4 sum = vec4(0);
     for (int pass = 0; pass < (blend > 0 ? 2 : 1); pass++) {
         int level = clamp((scale >> 23) - 127 + pass, 0, reading.levels - 1);
         int start = reading.texels + int(texels[reading.texels + level]);
@@ -177,7 +184,8 @@ vec3 look_up_environment(Lookup lookup)
     vec3 across = tamed(lookup.across) / largest, down = tamed(lookup.down) / largest;
 
     float margin = sqrt(dot(across, across) + dot(down, down)) + 2 * PI * max(lookup.blur.x, 0) + 1.0 / reading.face_size.x;
-    vec3 shares = is_cube ? clamp(1 + (abs(at) - 1) / clamp(margin, 1e-5, 0.9), 0, 1) : vec3(1, 0, 0), sum = vec3(0);
+    vec3 shares = is_cube ? clamp(1 + (abs(at) - 1) / clamp(margin, 1e-5, 0.9), 0, 1) : vec3(1, 0, 0);
+    vec4 sum = vec4(0);
     shares /= shares.x + shares.y + shares.z;
     for (int axis = 0; axis < (is_cube ? 3 : 1); axis++, shares = shares.yzx)
         if (shares.x > 0)

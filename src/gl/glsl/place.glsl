@@ -13,8 +13,11 @@ vec3 to_raster(vec3 P)
     return vec3(factor > 0 ? floor(raster * SUBPIXELS + 0.5) / SUBPIXELS : vec2(real(0x7fc00000)), P.z);
 }
 
-vec3 posed(int pose, int point)
+/* `snap` is the address of the point's Snap, or -1. */
+vec3 position_of(int pose, int point, int snap)
 {
+    if (snap >= 0)
+        return real_words(snap + SNAP_WORDS + 3 * pose);
     int at = grid.poses + POSE_WORDS * pose, first = plane(word(at + 1)) + point;
     vec3 P = real(ivec3(planes[first], planes[first + grid.stride], planes[first + 2 * grid.stride]));
     return pose == 0 ? P : mat4x3(real_words(at + 2), real_words(at + 5), real_words(at + 8), real_words(at + 11)) * vec4(P, 1);
@@ -29,7 +32,8 @@ float outline_of(int point)
 
 void place_vertex(int point)
 {
-    int number = planes[plane(SNAP_PLANE) + point], snap = grid.snaps + number * (SNAP_WORDS + 3 * grid.pose_count);
+    int number = planes[plane(SNAP_PLANE) + point];
+    int snap = number < 0 ? -1 : grid.snaps + number * (SNAP_WORDS + 3 * grid.pose_count);
     int from = point, to = point;
     float weight = 0;
     if (number >= 0) {
@@ -46,13 +50,15 @@ void place_vertex(int point)
                 value += weight * (real(fetch(source, to)) - value);
             values[c] = is_finite(value) ? value : 0;
         }
+        for (int at = grid.cuts; vector == 0 && at < grid.cuts + 4 * grid.cut_count; at += 4)
+            values.w = min(values.w, real_word(at + 3) - dot(real_words(at), position_of(0, point, snap)));
         vertices[values_start(vector) + point] = values;
         if (vector == VALUE_VECTORS && min(min(values.r, values.g), values.b) < OPAQUE_ENOUGH)
             is_clear = true;
     }
     float outline = outline_of(point);
     for (int pose = 0; pose < grid.pose_count; pose++) {
-        vec3 P = number >= 0 ? real_words(snap + SNAP_WORDS + 3 * pose) : posed(pose, point);
+        vec3 P = position_of(pose, point, snap);
         P = grid_is(IS_BLURRED) ? P : to_raster(P);
         vertices[positions_start(pose) + point] = vec4(P, outline);
     }

@@ -9,11 +9,11 @@ struct Sample {
 
 Sample sample_at(ivec2 stratum)
 {
-    ivec2 size = picture.period * picture.samples, repeats = ivec2((stratum + 0.5) * (1.0 / size));
+    ivec2 size = picture.tables.period * picture.samples, repeats = ivec2((stratum + 0.5) * (1.0 / size));
     ivec2 within = stratum - repeats * size;
     int index = within.y * size.x + within.x;
     vec4 spot = tables[index];
-    return Sample(spot.xy + repeats * picture.period, BLURRED != 0 ? tables[picture.lenses + index].xy : vec2(0), spot.z);
+    return Sample(spot.xy + repeats * picture.tables.period, BLURRED != 0 ? tables[picture.tables.lenses + index].xy : vec2(0), spot.z);
 }
 
 struct Quad {

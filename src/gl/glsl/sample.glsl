@@ -178,17 +178,17 @@ vec4 find_reach(Quad quad, vec2 times, vec4 lens)
 /* Each slice of the pattern has one sample of every pixel, within a short time and a small part of the lens. */
 void sample_slice(Quad quad, int slice)
 {
-    vec2 times = tables[picture.slices + 2 * slice].xy;
+    vec2 times = tables[picture.tables.slices + 2 * slice].xy;
     if (times.y < quad.times.x || times.x >= quad.times.y)
         return;
-    vec4 box = find_reach(quad, times, tables[picture.slices + 2 * slice + 1]);
+    vec4 box = find_reach(quad, times, tables[picture.tables.slices + 2 * slice + 1]);
     ivec2 apron = picture.filter_reach;
     ivec4 pixels = cells_under(box, vec2(1), picture.raster_offset, picture.first_pixel - apron,
                                picture.first_pixel + picture.pixels - 1 + apron);
     float hem_share = hem_share_of(box);
     for (ivec2 at = pixels.xy; at.y <= pixels.w && pixels.x <= pixels.z;) {
-        ivec2 within = at & picture.period - 1;
-        vec4 found = tables[picture.slice_strata + (slice * picture.period + within.y) * picture.period + within.x];
+        ivec2 within = at & picture.tables.period - 1;
+        vec4 found = tables[picture.tables.slice_strata + (slice * picture.tables.period + within.y) * picture.tables.period + within.x];
         ivec2 stratum = at * picture.samples + ivec2(found.xy) + picture.filter_reach;
         if (all(lessThan(uvec2(stratum - picture.first_stratum), uvec2(picture.strata))))
             test(quad, stratum, hem_share);
@@ -200,7 +200,7 @@ void sample_blurred(Quad quad)
 {
     for (int pose = 0; pose < max(grid.pose_count - 1, 1); pose++) {
         begin_sweep(quad, pose);
-        for (int slice = job.z; slice < picture.slice_count && is_whole(quad.travel); slice += job.w)
+        for (int slice = job.z; slice < picture.tables.slice_count && is_whole(quad.travel); slice += job.w)
             sample_slice(quad, slice);
     }
 }
