@@ -29,8 +29,7 @@ bool override_names_shader(const char *given, const char *name)
 
 ShaderOverride shader_override_typed(const char *shader, const char *replacement)
 {
-    return (ShaderOverride){shader,
-                            strchr(replacement, '/') ? path_absolute(replacement) : intern(replacement)};
+    return (ShaderOverride){shader, strchr(replacement, '/') ? path_absolute(replacement) : intern(replacement)};
 }
 
 const char *overrides_shader_for(const Overrides *overrides, const char *name)
