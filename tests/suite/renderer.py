@@ -1,6 +1,7 @@
 """Runs a renderer on a folder of scenes, as whole processes."""
 
 import os
+import resource
 import shutil
 import subprocess
 import time
@@ -14,10 +15,16 @@ TESTS = Path(__file__).resolve().parent.parent
 HUNG_AFTER_SECONDS = 300
 
 
+def children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 @dataclass(frozen=True)
 class Result:
     status: int
     seconds: float
+    cpu_seconds: float
     peak_mib: float
     image: Path
     output: str
@@ -54,14 +61,17 @@ class Renderer:
             raise SystemExit(f"{self.name} could not make the texture maps: {maps.errors}")
 
     def render(self, scene: str) -> Result:
-        image, peak = self.folder / f"{scene}.tif", self.folder / "peak.txt"
+        return self.measure([*self.command, f"{scene}.rib"], f"{scene}.tif")
+
+    def measure(self, command: list[str], product: str) -> Result:
+        image, peak = self.folder / product, self.folder / "peak.txt"
         image.unlink(missing_ok=True)
         # A child's peak memory starts at its parent's, so the small `time` must stand between Python and the renderer.
         measure = ["time", "--quiet", "--format=%M", f"--output={peak}", "timeout", str(HUNG_AFTER_SECONDS)]
-        start = time.perf_counter()
-        done = self._run([*measure, *self.command, f"{scene}.rib"])
-        seconds = time.perf_counter() - start
-        return Result(done.returncode, seconds, int(peak.read_text()) / 1024, image, done.stdout, done.stderr)
+        start, cpu_start = time.perf_counter(), children_cpu_seconds()
+        done = self._run([*measure, *command])
+        seconds, cpu = time.perf_counter() - start, children_cpu_seconds() - cpu_start
+        return Result(done.returncode, seconds, cpu, int(peak.read_text()) / 1024, image, done.stdout, done.stderr)
 
     def _run(self, command: list[str]) -> subprocess.CompletedProcess[str]:
         environment = {**os.environ, **self.environment}
