@@ -1,7 +1,18 @@
 #include "image/deflate.h"
 
+#include "base/isa.h"
+
 #include <isa-l/igzip_lib.h>
 #include <string.h>
+
+/* ISA-L returns with the upper halves of the vector registers in use, which slows all SSE code that follows sixfold. */
+static void clear_upper_halves(void)
+{
+#ifdef __x86_64__
+    if (isa_is_supported(ISA_AVX2))
+        __asm__ volatile("vzeroupper");
+#endif
+}
 
 static void compress(const uint8_t *data, size_t size, int wrapper, bool last, GByteArray *to)
 {
@@ -23,6 +34,7 @@ static void compress(const uint8_t *data, size_t size, int wrapper, bool last, G
     stream->next_out = to->data + start;
     stream->avail_out = room;
     int status = isal_deflate_stateless(stream);
+    clear_upper_halves();
     g_assert(status == COMP_OK);
     g_byte_array_set_size(to, start + stream->total_out);
 }
