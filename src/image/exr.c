@@ -1,4 +1,5 @@
 /* OpenEXR, through its C core. Reading takes the first part's top level, as floats. */
+#include "image/deflate.h"
 #include "image/formats.h"
 
 #include <errno.h>
@@ -207,7 +208,6 @@ static exr_result_t describe(exr_context_t context, const ImageSpec *spec)
     exr_result_t result = exr_add_part(context, NULL, EXR_STORAGE_SCANLINE, &part);
     if (result != EXR_ERR_SUCCESS)
         return result;
-    exr_set_zip_compression_level(context, part, 1);
     G_STATIC_ASSERT(STRIP_ROWS == 16); /* the height of a ZIP chunk */
     return exr_initialize_required_attr(context, part, spec->whole_width > 0 ? &whole : &data, &data,
                                         spec->pixel_aspect > 0 ? spec->pixel_aspect : 1, &(exr_attr_v2f_t){.x = 0}, 1,
@@ -232,13 +232,22 @@ static bool exr_begin(Encoding *encoding, const WriteOptions *options, GError **
            succeeded(file, exr_write_header(file->context), error);
 }
 
-/* Readers take a chunk of full size to be uncompressed. */
-static exr_result_t keep_chunk(exr_encode_pipeline_t *pipeline)
+/*
+ * The library's ZIP compression, with a faster deflate: even bytes and then odd ones, each less the one before.
+ * Readers take a chunk of full size to be uncompressed.
+ */
+static exr_result_t zip_chunk(exr_encode_pipeline_t *pipeline)
 {
+    const uint8_t *bytes = pipeline->packed_buffer;
+    size_t size = pipeline->packed_bytes;
+    g_autofree uint8_t *differences = g_malloc(size);
+    uint8_t *to = differences, before = 128;
+    for (size_t parity = 0; parity < 2; parity++)
+        for (size_t i = parity; i < size; before = bytes[i], i += 2)
+            *to++ = (uint8_t)(bytes[i] - before + 128);
+    g_autoptr(GBytes) zipped = deflate_whole(differences, size);
     *(GBytes **)pipeline->encoding_user_data =
-        pipeline->compressed_bytes < pipeline->packed_bytes
-            ? g_bytes_new(pipeline->compressed_buffer, pipeline->compressed_bytes)
-            : g_bytes_new(pipeline->packed_buffer, pipeline->packed_bytes);
+        g_bytes_get_size(zipped) < size ? g_steal_pointer(&zipped) : g_bytes_new(bytes, size);
     return EXR_ERR_SUCCESS;
 }
 
@@ -264,7 +273,8 @@ static GBytes *exr_pack(const Encoding *encoding, int strip, const uint8_t *samp
     }
     if (result == EXR_ERR_SUCCESS) {
         pipeline.yield_until_ready_fn = NULL;
-        pipeline.write_fn = keep_chunk;
+        pipeline.compress_fn = NULL;
+        pipeline.write_fn = zip_chunk;
         pipeline.encoding_user_data = (void *)&packed;
         result = exr_encoding_run(file->context, 0, &pipeline);
     }
