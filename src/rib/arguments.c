@@ -1,4 +1,5 @@
 /* Matches the values of a request to its arguments in the table, and types its parameter list. */
+#include "rib/numbers.h"
 #include "rib/parser.h"
 
 #include <math.h>
@@ -114,7 +115,10 @@ static bool take_handle(Cursor *cursor, const ArgumentForm *form, Argument *argu
     *argument = take(cursor, 1);
     if (argument->floats) {
         char text[G_ASCII_DTOSTR_BUF_SIZE];
-        g_ascii_dtostr(text, sizeof text, large ? large : argument->floats[0]);
+        if (large)
+            g_ascii_dtostr(text, sizeof text, large);
+        else
+            *number_format(text, argument->floats[0]) = '\0';
         argument->strings = &symbols_find(cursor->parser->reader->symbols, text)->text;
         argument->floats = NULL;
     }

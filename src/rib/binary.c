@@ -36,6 +36,28 @@ static double take_fixed_point(Parser *parser, unsigned layout)
     return (double)digits / (double)(1 << layout / 4 * 8);
 }
 
+/* An array of integers has no code of its own, so this takes those that follow a number without going back to flex. */
+static Value take_following_integers(Parser *parser, Value value)
+{
+    size_t size;
+    const unsigned char *start = scanner_peek(parser, &size), *at = start;
+    int end = MIN(parser->numbers.room, MOST_NUMBERS);
+    for (;
+         at + 4 < start + size && parser->numbers.count < end && *at >= CODE_FIXED_POINT && *at < CODE_FIXED_POINT + 4;
+         value.count++) {
+        int width = *at - CODE_FIXED_POINT + 1;
+        int32_t word;
+        memcpy(&word, at + 1, sizeof word);
+        int32_t number = GINT32_FROM_BE(word) >> (32 - 8 * width);
+        if (number > LARGEST_INTEGER || number < -LARGEST_INTEGER)
+            break;
+        parser->numbers.items[parser->numbers.count++] = (float)number;
+        at += 1 + width;
+    }
+    scanner_skip(parser, (size_t)(at - start));
+    return value;
+}
+
 static double take_float(Parser *parser, bool is_double)
 {
     if (is_double)
@@ -119,6 +141,7 @@ BinaryToken binary_read(Parser *parser, unsigned code, Value *value)
     switch (code) {
     case CODE_FIXED_POINT ... CODE_SHORT_STRING - 1:
         *value = values_add_number(parser, take_fixed_point(parser, code - CODE_FIXED_POINT));
+        *value = take_following_integers(parser, *value);
         return BINARY_NUMBER;
     case CODE_FLOAT:
     case CODE_DOUBLE: *value = values_add_number(parser, take_float(parser, code == CODE_DOUBLE)); return BINARY_NUMBER;

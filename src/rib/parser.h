@@ -117,6 +117,12 @@ void scanner_close(Parser *parser);
 /* Takes the bytes that follow the current token. Returns false, and gives up the file, if it ends first. */
 bool scanner_take(Parser *parser, void *bytes, size_t size);
 
+/* The bytes that follow the current token, as far as they have been read already. */
+const unsigned char *scanner_peek(Parser *parser, size_t *size);
+
+/* Adds that many of them to the token. */
+void scanner_skip(Parser *parser, size_t size);
+
 /* values.c */
 
 /* Makes room in the pool. Returns false, and gives up the file, past the limit. */

@@ -206,14 +206,27 @@ static int scan_binary(Parser *parser, RIB_YYSTYPE *value, unsigned code)
     }
 }
 
-bool scanner_take(Parser *parser, void *bytes, size_t size)
+const unsigned char *scanner_peek(Parser *parser, size_t *size)
 {
     struct yyguts_t *yyg = parser->scanner;
     char *rest = yytext + yyleng;
-    size_t buffered = MIN(size, (size_t)(YY_CURRENT_BUFFER_LVALUE->yy_ch_buf + yyg->yy_n_chars - rest));
     *rest = yyg->yy_hold_char;
+    *size = (size_t)(YY_CURRENT_BUFFER_LVALUE->yy_ch_buf + yyg->yy_n_chars - rest);
+    return (const unsigned char *)rest;
+}
+
+void scanner_skip(Parser *parser, size_t size)
+{
+    resize_token(parser, yyget_leng(parser->scanner) + (int)size);
+}
+
+bool scanner_take(Parser *parser, void *bytes, size_t size)
+{
+    size_t buffered;
+    const unsigned char *rest = scanner_peek(parser, &buffered);
+    buffered = MIN(size, buffered);
     memcpy(bytes, rest, buffered);
-    resize_token(parser, yyleng + (int)buffered);
+    scanner_skip(parser, buffered);
 
     if (buffered == size || buffered + input_read(parser->input, (char *)bytes + buffered, size - buffered) == size)
         return true;
