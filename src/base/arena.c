@@ -98,7 +98,7 @@ void arena_defer(Arena *arena, GDestroyNotify destroy, void *data)
 void memory_keep_freed(void)
 {
 #ifdef M_TOP_PAD
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
     mallopt(M_TRIM_THRESHOLD, 256 << 20);
     mallopt(M_TOP_PAD, 4 << 20);
 #endif

@@ -13,14 +13,15 @@ Box bilinear_bound(const float4 corners[4], const Matrix *to_camera, UvRect rect
     return hull_to_box(hull, to_camera);
 }
 
+SIMD_INLINE vfloat blend(float4 corners, vfloat u, vfloat v)
+{
+    return v_mix(v_mix_floats(corners[0], corners[1], u), v_mix_floats(corners[2], corners[3], u), v);
+}
+
 void bilinear_blend(float4 corners, const FacePoints *points, float *plane)
 {
-    vfloat a = v_splat(corners[0]), b = v_splat(corners[1]), c = v_splat(corners[2]), d = v_splat(corners[3]);
-    const float *us = points->u, *vs = points->v;
-    for (int i = 0, count = points->count; i < count; i += LANES) {
-        vfloat u = v_load(us + i);
-        v_store(plane + i, v_mix(v_mix(a, b, u), v_mix(c, d, u), v_load(vs + i)));
-    }
+    for (int i = 0; i < points->count; i += LANES)
+        v_store(plane + i, blend(corners, v_load(points->u + i), v_load(points->v + i)));
 }
 
 static void evaluate_tangents(const float4 corners[4], const Matrix *to_camera, const FacePoints *points,
@@ -60,10 +61,13 @@ void bilinear_evaluate(const float4 corners[4], const Matrix *to_camera, const F
     UNROLLED
     for (int i = 0; i < 4; i++)
         placed[i] = f4_transform(to_camera, corners[i]);
-    UNROLLED
-    for (int axis = 0; axis < 3; axis++)
-        bilinear_blend((float4){placed[0][axis], placed[1][axis], placed[2][axis], placed[3][axis]}, points,
-                       plane_at(planes->P, points, axis));
+    for (int i = 0; i < points->count; i += LANES) {
+        vfloat u = v_load(points->u + i), v = v_load(points->v + i);
+        UNROLLED
+        for (int axis = 0; axis < 3; axis++)
+            v_store(plane_at(planes->P, points, axis) + i,
+                    blend((float4){placed[0][axis], placed[1][axis], placed[2][axis], placed[3][axis]}, u, v));
+    }
     if (planes->dPdu || planes->dPdv || planes->Ng)
         evaluate_tangents(corners, to_camera, points, planes);
 }
@@ -72,8 +76,8 @@ static float4 corners_of_part(float4 whole, const UvRect *part)
 {
     vfloat u = {part->u_min, part->u_max, part->u_min, part->u_max};
     vfloat v = {part->v_min, part->v_min, part->v_max, part->v_max};
-    vfloat blend = v_mix(v_mix_floats(whole[0], whole[1], u), v_mix_floats(whole[2], whole[3], u), v);
-    return (float4){blend[0], blend[1], blend[2], blend[3]};
+    vfloat corners = blend(whole, u, v);
+    return (float4){corners[0], corners[1], corners[2], corners[3]};
 }
 
 void bilinear_interpolate(const NamedValue *variable, const int elements[4], const UvRect *part,

@@ -70,7 +70,7 @@ bool input_check_position_count(const ShapeInput *input, const char *request, Po
 
 const Vec3 *input_keep_points(const ShapeInput *input, const char *request, Positions positions, Box *bound)
 {
-    Vec3 *points = ARENA_NEW(input->arena, Vec3, positions.count);
+    Vec3 *points = ARENA_NEW_RAW(input->arena, Vec3, positions.count);
     Box box = box_empty();
     for (int i = 0; i < positions.count; i++) {
         const float *given = positions.floats + (size_t)i * positions.width;

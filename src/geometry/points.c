@@ -2,6 +2,78 @@
 
 #include "geometry/input.h"
 
+/* Fewer points than this stay in a processor's cache, in any order. */
+enum { LARGE_CLOUD = 4096, AXIS_BITS = 10, CELLS = 1 << AXIS_BITS };
+
+/* Moves bit i to bit 3i. */
+static uint32_t spread_bits(uint32_t bits)
+{
+    bits = (bits | bits << 16) & 0x030000ffU;
+    bits = (bits | bits << 8) & 0x0300f00fU;
+    bits = (bits | bits << 4) & 0x030c30c3U;
+    return (bits | bits << 2) & 0x09249249U;
+}
+
+typedef struct Ranked {
+    uint32_t cell, index;
+} Ranked;
+
+/* Along Morton's curve through the bound, by a radix sort. */
+static Ranked *rank_by_place(const Vec3 *centres, int count, Box bound)
+{
+    Vec3 size = vec3_sub(bound.max, bound.min);
+    float scale = (CELLS - 1) / float_max(float_max(size.x, size.y), size.z);
+    Ranked *from = g_new(Ranked, count);
+    g_autofree Ranked *spare = g_new(Ranked, count);
+    int starts[3][CELLS + 1] = {0};
+    for (int i = 0; i < count; i++) {
+        Vec3 at = vec3_scale(vec3_sub(centres[i], bound.min), scale);
+        const float along[3] = {at.x, at.y, at.z};
+        from[i] = (Ranked){.index = (uint32_t)i};
+        for (int axis = 0; axis < 3; axis++)
+            from[i].cell |= spread_bits((uint32_t)float_clamp(along[axis], 0, CELLS - 1)) << axis;
+        for (int digit = 0; digit < 3; digit++)
+            starts[digit][(from[i].cell >> digit * AXIS_BITS) % CELLS + 1]++;
+    }
+    for (int digit = 0; digit < 3; digit++) {
+        for (int cell = 1; cell < CELLS; cell++)
+            starts[digit][cell] += starts[digit][cell - 1];
+        for (int i = 0; i < count; i++)
+            spare[starts[digit][(from[i].cell >> digit * AXIS_BITS) % CELLS]++] = from[i];
+        Ranked *sorted = spare;
+        spare = from;
+        from = sorted;
+    }
+    return from;
+}
+
+static void *reordered(Arena *arena, const float *elements, size_t width, const Ranked *order, int count)
+{
+    float *copy = ARENA_NEW_RAW(arena, float, width *count), *to = copy;
+    for (int i = 0; i < count; i++)
+        for (size_t c = 0; c < width; c++)
+            *to++ = elements[order[i].index * width + c];
+    return copy;
+}
+
+/* A simulation lists its particles in no order. Neighbours are drawn together, so they should lie together. */
+static void keep_sorted(const ShapeInput *input, Points *points)
+{
+    int count = points->shape.face_count;
+    g_autofree Ranked *order = rank_by_place(points->centres, count, points->shape.bound);
+    points->centres = reordered(input->arena, &points->centres->x, 3, order, count);
+    NamedValue *variables =
+        arena_copy(input->arena, points->shape.variables, sizeof(NamedValue) * (size_t)points->shape.variable_count);
+    for (NamedValue *each = variables; each < variables + points->shape.variable_count; each++)
+        if (each->storage > STORAGE_UNIFORM)
+            each->floats = reordered(input->arena, each->floats, (size_t)named_value_width(each), order, count);
+        else if (each->type == VALUE_STRING)
+            each->strings = input_share(input, each->strings, sizeof(char *) * (size_t)each->count);
+        else
+            each->floats = input_share(input, each->floats, sizeof(float) * (size_t)each->count);
+    points->shape.variables = variables;
+}
+
 const Shape *points_new(const ShapeInput *input)
 {
     const char *request = "Points";
@@ -12,10 +84,21 @@ const Shape *points_new(const ShapeInput *input)
                                .form = FACE_SPECK,
                                .face_count = positions.count,
                                .faces_camera = true}};
-    points.centres = input_keep_points(input, request, positions, &points.shape.bound);
+
+    /* Poses must agree on which point is which, so those stay as they came. */
+    g_autoptr(Arena) unsorted = positions.count >= LARGE_CLOUD && !input->moves ? arena_new() : NULL;
+    const ShapeInput *first = !unsorted ? input
+                                        : &(ShapeInput){.arena = unsorted,
+                                                        .values = input->values,
+                                                        .value_count = input->value_count,
+                                                        .where = input->where,
+                                                        .diagnostics = input->diagnostics};
+    points.centres = input_keep_points(first, request, positions, &points.shape.bound);
     if (!points.centres ||
-        !input_keep_variables(input, request, element_counts(1, positions.count, positions.count), &points.shape))
+        !input_keep_variables(first, request, element_counts(1, positions.count, positions.count), &points.shape))
         return NULL;
+    if (unsorted)
+        keep_sorted(input, &points);
     points.width = shape_find_width(&points.shape);
     float largest = 0;
     for (int i = 0; i < positions.count; i++)

@@ -100,6 +100,27 @@ static void test_points(Workshop *shop)
     g_assert_cmpfloat(variable_at(shape, "width", 1, 0, 0).x, ==, 3);
 }
 
+/* A large cloud is kept in another order, and each point must take its own values along. */
+static void test_large_cloud(Workshop *shop)
+{
+    enum { COUNT = 5000 };
+    g_autofree float *positions = g_new(float, 3 * COUNT), *numbers = g_new(float, COUNT);
+    for (int i = 0; i < COUNT; i++) {
+        numbers[i] = (float)i;
+        memcpy(positions + 3L * i, (float[]){(float)(i * 37 % 101), (float)(i * 11 % 53), 0}, sizeof(float[3]));
+    }
+    with_positions(shop, "P", (FloatList){positions, 3 * COUNT});
+    and_variable(shop, STORAGE_CONSTANT, 1, "constantwidth", FLOATS(0.5f));
+    const Shape *shape = points_new(and_variable(shop, STORAGE_VERTEX, 1, "number", (FloatList){numbers, COUNT}));
+    bool seen[COUNT] = {false};
+    for (int face = 0; face < COUNT; face++) {
+        int i = (int)variable_at(shape, "number", face, 0, 0).x;
+        assert_near(spot_at(shape, face, 1, 0.5f).P, XYZ(positions[3L * i] + 0.25f, positions[3L * i + 1], 0), 1e-5f);
+        g_assert_false(seen[i]);
+        seen[i] = true;
+    }
+}
+
 void add_strand_tests(void)
 {
     add_shape_test("curves/linear", test_linear_curves);
@@ -108,4 +129,5 @@ void add_strand_tests(void)
     add_shape_test("curves/rational", test_rational_curve);
     add_shape_test("curves/counts", test_curve_counts);
     add_shape_test("points/discs", test_points);
+    add_shape_test("points/large", test_large_cloud);
 }

@@ -169,6 +169,9 @@ static void test_binary(void)
                                 "\240\005width\245\077\320\0\0\0\0\0\0";
     g_autofree char *transcript = transcribe_bytes(bytes, sizeof bytes - 1);
     g_assert_cmpstr(transcript, ==, "Sphere 1.5 -1 0.5 360;Points \"P\" [1 -2 0] \"width\" [0.25];");
+    static const char integers[] = "Color[\200\377\201\001\000\202\377\377\376]Color[\203\0\0\1\1\200\2\205\1\200]";
+    g_autofree char *colors = transcribe_bytes(integers, sizeof integers - 1);
+    g_assert_cmpstr(colors, ==, "Color [-1 256 -2];Color [257 2 1.5];");
     assert_holds(transcribe_bytes(bytes, sizeof bytes - 3), "cut short");
     assert_holds(transcribe("Color \313\177\177\177\177"), "at most");
 }

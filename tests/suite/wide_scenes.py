@@ -160,7 +160,7 @@ def hair(rng: random.Random, scale: int) -> Lines:
 def floor(rng: random.Random, scale: int) -> Lines:
     """It runs under the camera and out to the horizon."""
     far = 10_000 * scale
-    yield world(options="Clipping 0.1 1e7", eye="Rotate -8 1 0 0 Rotate 20 0 1 0")
+    yield world(options='Clipping 0.1 1e7 Option "limits" "eyesplits" [40]', eye="Rotate -8 1 0 0 Rotate 20 0 1 0")
     yield f'Surface "decal" "string map" ["tiles.tex"] "float scale" [{far}]'
     yield f'Patch "bilinear" "P" [{-far} 0 {far}  {far} 0 {far}  {-far} 0 {-far}  {far} 0 {-far}]'
 
