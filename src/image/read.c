@@ -22,6 +22,8 @@ static Image *read_by_content(const char *path, int fd, GError **error)
         return exr_read(path, error);
     else if (memcmp(magic, "Aqsi", 4) == 0)
         return zfile_read(fd, error);
+    else if (memcmp(magic, "\xCE\xFA", 2) == 0 || memcmp(magic, "\xFA\xCE", 2) == 0)
+        image_fail(error, "it is in Pixar's private texture format; use the picture that it was made from");
     else
         return stb_read(fd, error);
     return NULL;

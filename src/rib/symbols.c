@@ -123,7 +123,8 @@ Declared symbols_resolve(Symbol *symbol)
 {
     if (symbol->declared != DECLARED_NOT_YET_KNOWN)
         return symbol->declared;
-    if (*symbol->text && !symbol->text[word_length(symbol->text)])
+    /* PRMan has a few names with a space, as in Option "texture" "enable lerp". */
+    if ((*symbol->text && !symbol->text[word_length(symbol->text)]) || g_str_has_prefix(symbol->text, "enable "))
         symbol->declared = DECLARED_NOWHERE;
     else if (parse_inline_declaration(symbol->text, &symbol->parameter))
         symbol->declared = DECLARED_BY_SCENE;

@@ -65,6 +65,12 @@ static int add_overrides(Scene *scene, const ShaderCall *call, NamedValue *value
     return count;
 }
 
+/* Old scenes call the background's parameter "color", which no shader can. */
+static const char *parameter_name(const ShaderCall *call, const char *name)
+{
+    return g_str_equal(name, "color") && g_str_equal(call->name, "background") ? intern("bgcolor") : name;
+}
+
 static const ShaderInstance *instantiate(Scene *scene, const ShaderCall *call, float time)
 {
     const Request *request = keys_at(&call->keys, time, scene->scratch);
@@ -72,6 +78,7 @@ static const ShaderInstance *instantiate(Scene *scene, const ShaderCall *call, f
     NamedValue *values = ARENA_NEW(scene->scratch, NamedValue, count + scene->given.overrides.parameter_count);
     for (int i = 0; i < count; i++) {
         values[i] = request->parameters[i];
+        values[i].name = parameter_name(call, values[i].name);
         if (values[i].type == VALUE_STRING)
             find_windows_files(scene, &values[i]);
     }

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static const char *const source_suffixes[] = {".c", ".sl", NULL};
+static const char *const source_suffixes[] = {".c", ".sl", ".SL", NULL};
 
 /* What other renderers compile a shader to. A scene that names one means the source beside it. */
 static const char *const compiled_suffixes[] = {".slo", ".sdr", ".slx", ".sdl", ".slb", ".slc", NULL};
@@ -19,12 +19,20 @@ static char *stem_of(const char *name, const char *const *suffixes)
     return NULL;
 }
 
+/* Beside a shader there often lies a C file of the same name: a program that writes the scene, or a plug-in. */
+static bool is_for_another_renderer(const char *path)
+{
+    g_autofree char *text = NULL;
+    return g_str_has_suffix(path, ".c") && g_file_get_contents(snapshot_path(path), &text, NULL, NULL) &&
+           g_regex_match_simple("^\\s*#\\s*include\\s*[<\"](ri|shadeop)\\.h", text, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+}
+
 static char *search_folder(const char *folder, const char *name, const char *const *suffixes)
 {
     for (; *suffixes; suffixes++) {
         g_autofree char *file = g_strconcat(name, *suffixes, NULL);
         g_autofree char *path = g_build_filename(strcmp(folder, ".") == 0 ? "" : folder, file, NULL);
-        if (g_file_test(snapshot_path(path), G_FILE_TEST_IS_REGULAR))
+        if (g_file_test(snapshot_path(path), G_FILE_TEST_IS_REGULAR) && !(**suffixes && is_for_another_renderer(path)))
             return g_steal_pointer(&path);
     }
     return NULL;

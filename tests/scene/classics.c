@@ -85,6 +85,41 @@ static void test_detail_of_a_turned_box(void)
     assert_color(picture, 3, 8, 1, 0, 0);
 }
 
+static void test_built_in_imagers(void)
+{
+    g_autoptr(Scratch) scratch = scratch_new();
+    Picture picture = RENDER(scratch, VIEW "Imager \"background\" \"color\" [0 0.5 1] WorldBegin WorldEnd");
+    assert_color(picture, 3, 8, 0, 0.5f, 1);
+    picture = RENDER(scratch, VIEW "Imager \"clamptoalpha\" WorldBegin Surface \"constant\"\n"
+                                   "Color [4 0.5 -1] Opacity [0.5 0.5 0.5]\n" LEFT_HALF "WorldEnd");
+    assert_color(picture, 3, 8, 0.5f, 0.25f, 0);
+}
+
+static void test_foreign_lines(void)
+{
+    g_autoptr(Scratch) scratch = scratch_new();
+    Picture picture = RENDER(scratch, VIEW "Option \"texture\" \"enable lerp\" [1] WorldBegin Surface \"constant\"\n"
+                                           "GeometricRepresentation \"primitive\"\n" LEFT_HALF "WorldEnd");
+    assert_color(picture, 3, 8, 1, 1, 1);
+}
+
+static void test_program_beside_shader(void)
+{
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "ball.c", "/* Writes the scene. */\r\n#include <ri.h>\r\nmain() { RiBegin(RI_NULL); }\r\n");
+    scratch_write(scratch, "ball.SL", "surface ball() { Ci = color(0, 1, 0); }");
+    assert_color(RENDER(scratch, VIEW "WorldBegin Surface \"ball\"\n" LEFT_HALF "WorldEnd"), 3, 8, 0, 1, 0);
+}
+
+static void test_pixar_texture_is_named(void)
+{
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "old.tx", "\xCE\xFA\x03 and so on");
+    scratch_write(scratch, "a.rib",
+                  VIEW "WorldBegin Surface \"paintedplastic\" \"texturename\" \"old.tx\"\n" LEFT_HALF "WorldEnd");
+    assert_failed_with(RIBTIDE(scratch, "a.rib"), 1, "Pixar's private texture format");
+}
+
 static void test_printing_spares_json(void)
 {
     g_autoptr(Scratch) scratch = scratch_new();
@@ -104,6 +139,10 @@ int main(int argc, char **argv)
     g_test_add_func("/classics/light-reads-surface", test_light_reads_surface_output);
     g_test_add_func("/classics/scoped-spaces", test_scoped_spaces);
     g_test_add_func("/classics/detail", test_detail_of_a_turned_box);
+    g_test_add_func("/classics/built-in-imagers", test_built_in_imagers);
+    g_test_add_func("/classics/foreign-lines", test_foreign_lines);
+    g_test_add_func("/classics/program-beside-shader", test_program_beside_shader);
+    g_test_add_func("/classics/pixar-texture", test_pixar_texture_is_named);
     g_test_add_func("/classics/printing", test_printing_spares_json);
     return g_test_run();
 }

@@ -29,7 +29,7 @@ static GChecksum *checksum_source(const CacheKey *key, bool with_folders)
 {
     GChecksum *sum = g_checksum_new(G_CHECKSUM_SHA256);
     const char *facts[] = {compiler_fingerprint, isa_name(key->isa), key->variant,
-                           g_str_has_suffix(key->path, ".sl") ? "sl" : "c"};
+                           g_str_has_suffix(key->path, ".c") ? "c" : "sl"};
     for (size_t k = 0; k < G_N_ELEMENTS(facts); k++)
         add_text(sum, facts[k], strlen(facts[k]));
     add_text(sum, key->text, key->text_size);
