@@ -168,7 +168,8 @@ static bool run_compiler(const char *source, const char *output, Isa isa, GError
 static bool compile(const VectorCode *code, const char *output, Isa isa, GError **error)
 {
     g_autofree char *source = g_strconcat(output, ".c", NULL);
-    g_autofree char *text = g_strconcat(vector_prelude, code->text, NULL);
+    /* gcc hands the file's name to the assembler unescaped, where a quote in it would begin code. */
+    g_autofree char *text = g_strconcat("#line 1 \"shader\"\n", vector_prelude, code->text, NULL);
     bool compiled = g_file_set_contents_full(source, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error) &&
                     run_compiler(source, output, isa, error);
     g_unlink(source);
