@@ -16,7 +16,8 @@ static void clear_upper_halves(void)
 
 static void compress(const uint8_t *data, size_t size, int wrapper, bool last, GByteArray *to)
 {
-    g_autofree struct isal_zstream *stream = g_new(struct isal_zstream, 1);
+    /* ISA-L reads parts of this that it has not set, and the same pixels should give the same file. */
+    g_autofree struct isal_zstream *stream = g_new0(struct isal_zstream, 1);
     g_autofree uint8_t *scratch = g_malloc(ISAL_DEF_LVL1_DEFAULT);
     guint start = to->len;
     guint room = (guint)(size + size / 8 + ISAL_DEF_MAX_HDR_SIZE); /* more than stored blocks would take */
