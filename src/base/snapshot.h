@@ -20,3 +20,9 @@ const char *snapshot_pass_path(const char *path);
 /* `folder` is absolute. */
 bool snapshot_begin(const char *folder, GError **error);
 bool snapshot_add(const char *folder, const char *path, GError **error);
+
+/* The tree within either kind of folder, which mirrors absolute paths. Free it with g_free. */
+char *snapshot_files(const char *folder);
+
+/* Removes a folder with all that it holds, and follows no link. */
+void remove_tree(const char *path);

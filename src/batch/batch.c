@@ -150,6 +150,14 @@ static BatchResult check_shader_overrides(const Source *source, const BatchOptio
     return diagnostics_error_count(of_scene) ? BATCH_FAILED : BATCH_MISUSED;
 }
 
+static bool reuses_passes(const Plan *plan)
+{
+    for (const PlannedStep *step = plan->steps; step < plan->steps + plan->count; step++)
+        if (step->is_pass && step->replaced_at != G_MAXINT)
+            return true;
+    return false;
+}
+
 static BatchResult run_source(Batch *batch, const Source *source)
 {
     const BatchOptions *options = batch->crew.options;
@@ -165,6 +173,8 @@ static BatchResult run_source(Batch *batch, const Source *source)
     if (check != BATCH_DONE)
         return check;
 
+    if (options->on_reused_passes && plan && reuses_passes(plan))
+        options->on_reused_passes(diagnostics, options->observer.data);
     batch->crew.share_done = planned ? 0 : -1;
     batch->crew.queue = queue_new(options->threads > 0 ? options->threads : (int)g_get_num_processors());
     for (int reel = 0; reel < reel_count && !crew_is_cancelled(&batch->crew); reel++) {

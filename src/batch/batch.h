@@ -63,6 +63,9 @@ typedef struct BatchOptions {
 
     const atomic_bool *cancel; /* may be NULL */
     BatchObserver observer;
+
+    /* Called with the observer's data, before any rendering, if the scene writes different passes to one name. */
+    void (*on_reused_passes)(Diagnostics *diagnostics, void *data);
 } BatchOptions;
 
 typedef enum BatchResult {

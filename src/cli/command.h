@@ -33,6 +33,7 @@ extern const Command shader_command;
 extern const Command compare_command;
 extern const Command diff_command;
 extern const Command texture_command;
+extern const Command farm_command;
 
 /* Reads the flags, and those of `shared` (which it frees) unless that is NULL. Answers --help, reports a wrong call. */
 bool command_parse(const Command *command, const GOptionEntry *flags, GOptionGroup *shared, int argc, char **argv);

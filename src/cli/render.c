@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/movie.h"
+#include "cli/passes.h"
 #include "cli/progress.h"
 #include "cli/render_flags.h"
 #include "cli/signals.h"
@@ -9,6 +10,7 @@ typedef struct Reporter {
     Progress *progress;
     StatsPrinter *print_stats; /* or NULL */
     Movie *movie;              /* or NULL */
+    PrivatePasses *passes;     /* or NULL */
 } Reporter;
 
 static void show_progress(const BatchProgress *update, void *reporter)
@@ -26,6 +28,11 @@ static void show_frame(const FrameReport *report, void *data)
         reporter->print_stats(report);
 }
 
+static void keep_passes_private(Diagnostics *diagnostics, void *reporter)
+{
+    ((Reporter *)reporter)->passes = private_passes_begin(diagnostics);
+}
+
 static int render(BatchOptions *options, ProgressStyle style, Reporter reporter)
 {
     g_autoptr(Progress) progress = reporter.progress = progress_new(style);
@@ -34,6 +41,8 @@ static int render(BatchOptions *options, ProgressStyle style, Reporter reporter)
     options->measure = reporter.print_stats;
     options->count_first = style > PROGRESS_BAR;
     options->cancel = signals_catch();
+    if (options->frames || options->skip_existing) /* The other frames may be under way elsewhere. */
+        options->on_reused_passes = keep_passes_private;
 
     const char *output = options->overrides.output;
     bool wants_movie = output && movie_is_named(output);
@@ -44,6 +53,8 @@ static int render(BatchOptions *options, ProgressStyle style, Reporter reporter)
         options->overrides.output = movie_frame_pattern(movie);
 
     BatchResult result = batch_run(options, diagnostics);
+    if (reporter.passes && !private_passes_end(reporter.passes, diagnostics))
+        result = BATCH_FAILED;
     if (result == BATCH_DONE && movie && !movie_finish(movie, diagnostics))
         result = BATCH_FAILED;
     if (result == BATCH_STOPPED)
