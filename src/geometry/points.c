@@ -47,31 +47,25 @@ static Ranked *rank_by_place(const Vec3 *centres, int count, Box bound)
     return from;
 }
 
-static void *reordered(Arena *arena, const float *elements, size_t width, const Ranked *order, int count)
+/* The elements are the shape's own copy, which nothing else has seen yet. */
+static void reorder(const float *elements, size_t width, const Ranked *order, int count)
 {
-    float *copy = ARENA_NEW_RAW(arena, float, width *count), *to = copy;
+    g_autofree float *before = g_memdup2(elements, sizeof(float) * width * (size_t)count);
+    float *to = (float *)elements;
     for (int i = 0; i < count; i++)
         for (size_t c = 0; c < width; c++)
-            *to++ = elements[order[i].index * width + c];
-    return copy;
+            *to++ = before[order[i].index * width + c];
 }
 
 /* A simulation lists its particles in no order. Neighbours are drawn together, so they should lie together. */
-static void keep_sorted(const ShapeInput *input, Points *points)
+static void sort_by_place(const Points *points)
 {
-    int count = points->shape.face_count;
-    g_autofree Ranked *order = rank_by_place(points->centres, count, points->shape.bound);
-    points->centres = reordered(input->arena, &points->centres->x, 3, order, count);
-    NamedValue *variables =
-        arena_copy(input->arena, points->shape.variables, sizeof(NamedValue) * (size_t)points->shape.variable_count);
-    for (NamedValue *each = variables; each < variables + points->shape.variable_count; each++)
+    const Shape *shape = &points->shape;
+    g_autofree Ranked *order = rank_by_place(points->centres, shape->face_count, shape->bound);
+    reorder((const float *)points->centres, 3, order, shape->face_count);
+    for (const NamedValue *each = shape->variables; each < shape->variables + shape->variable_count; each++)
         if (each->storage > STORAGE_UNIFORM)
-            each->floats = reordered(input->arena, each->floats, (size_t)named_value_width(each), order, count);
-        else if (each->type == VALUE_STRING)
-            each->strings = input_share(input, each->strings, sizeof(char *) * (size_t)each->count);
-        else
-            each->floats = input_share(input, each->floats, sizeof(float) * (size_t)each->count);
-    points->shape.variables = variables;
+            reorder(each->floats, (size_t)named_value_width(each), order, shape->face_count);
 }
 
 const Shape *points_new(const ShapeInput *input)
@@ -86,19 +80,15 @@ const Shape *points_new(const ShapeInput *input)
                                .faces_camera = true}};
 
     /* Poses must agree on which point is which, so those stay as they came. */
-    g_autoptr(Arena) unsorted = positions.count >= LARGE_CLOUD && !input->moves ? arena_new() : NULL;
-    const ShapeInput *first = !unsorted ? input
-                                        : &(ShapeInput){.arena = unsorted,
-                                                        .values = input->values,
-                                                        .value_count = input->value_count,
-                                                        .where = input->where,
-                                                        .diagnostics = input->diagnostics};
-    points.centres = input_keep_points(first, request, positions, &points.shape.bound);
+    bool sorts = positions.count >= LARGE_CLOUD && !input->moves;
+    ShapeInput own = *input;
+    own.cache = sorts ? NULL : input->cache;
+    points.centres = input_keep_points(&own, request, positions, &points.shape.bound);
     if (!points.centres ||
-        !input_keep_variables(first, request, element_counts(1, positions.count, positions.count), &points.shape))
+        !input_keep_variables(&own, request, element_counts(1, positions.count, positions.count), &points.shape))
         return NULL;
-    if (unsorted)
-        keep_sorted(input, &points);
+    if (sorts)
+        sort_by_place(&points);
     points.width = shape_find_width(&points.shape);
     float largest = 0;
     for (int i = 0; i < positions.count; i++)

@@ -10,19 +10,30 @@ enum {
     CLUSTER_POINTS = 2 * GRID_POINTS,
     CLUSTER_PIXELS = 48,
 
+    /* Meshes mostly list neighbours in a row. Taking such a run as one item saves most of the sorting. */
+    RUN_FACES = 8,
+    RUN_POINTS = GRID_POINTS / 4,
+    RUN_PIXELS = 24,
+
+    /* The primitives of a group this small are about to be opened. */
+    PREFETCHED_PRIMITIVES = 32,
+
     /* A larger lattice is worth culling and refining on its own. */
     SHARED_LATTICE_POINTS = 256,
 };
+
+#define DEEP_GROUP 2.0f
 
 static const UvRect whole_face = {0, 1, 0, 1};
 
 Item item_make(const View *view, const Surface *surface, Box box, int index)
 {
-    Item item = {.bound = surface_bound(surface, view, box), .index = index, .points = INFINITY};
+    Item item = {.bound = surface_bound(surface, view, box), .index = index, .count = 1, .points = INFINITY};
     ScreenBound flat = surface->moves_points ? view_bound_camera_box(view, box, 0) : item.bound;
     if (bound_is_empty(flat))
         return item;
     item.points = 1;
+    item.centre[2] = 0.5f * (box.min.z + box.max.z);
     for (int axis = 0; axis < 2; axis++) {
         item.centre[axis] = 0.5f * (float)(flat.min[axis] + flat.max[axis]);
         item.points *= 2 + (float)(flat.max[axis] - flat.min[axis]) / ((float)view->samples[axis] * surface->side);
@@ -103,15 +114,19 @@ static void grow_face(const Growth *growth, int face)
     node_grow_patch(growth, &patch);
 }
 
-/* `faces` is NULL for the first `count` of the shape. */
-static void grow_cluster(const Growth *growth, const Item *faces, int count)
+static void grow_cluster(const Growth *growth, const Item *items, int item_count)
 {
+    int faces[CLUSTER_FACES], count = 0;
+    for (const Item *item = items; item < items + item_count; item++)
+        for (int i = 0; i < item->count; i++)
+            faces[count++] = item->index + i;
+
     const Surface *surface = growth->node->surface;
     DicePlan plans[CLUSTER_FACES];
     int grid_starts[CLUSTER_FACES + 1], large[CLUSTER_FACES];
     int plan_count = 0, grid_count = 0, large_count = 0, points = 0;
     for (int i = 0; i < count; i++) {
-        Patch patch = patch_whole_face(faces ? faces[i].index : i), halves[2];
+        Patch patch = patch_whole_face(faces[i]), halves[2];
         DicePlan *plan = &plans[plan_count];
         if (!patch_plan(growth->worker, surface, &patch, plan, halves) ||
             plan_point_count(plan) > SHARED_LATTICE_POINTS) {
@@ -138,19 +153,21 @@ static void grow_cluster(const Growth *growth, const Item *faces, int count)
 
 typedef struct Group {
     Item *items;
-    int count;
+    int count, members; /* items, and the primitives or faces in them */
     ScreenBound bound;
-    float low[2], high[2]; /* of the centres */
+    float low[3], high[3]; /* of the centres */
     float points;
 } Group;
 
 static Group group_of(Item *items, int count)
 {
-    Group group = {items, count, bound_empty(), {INFINITY, INFINITY}, {-INFINITY, -INFINITY}, 0};
+    Group group = {items, count, 0, bound_empty(), {INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY},
+                   0};
     for (const Item *item = items; item < items + count; item++) {
         group.bound = bound_union(group.bound, item->bound);
         group.points += item->points;
-        for (int axis = 0; axis < 2; axis++) {
+        group.members += item->count;
+        for (int axis = 0; axis < 3; axis++) {
             group.low[axis] = float_min(group.low[axis], item->centre[axis]);
             group.high[axis] = float_max(group.high[axis], item->centre[axis]);
         }
@@ -158,10 +175,22 @@ static Group group_of(Item *items, int count)
     return group;
 }
 
-/* Cuts across the middle of the longer side. Returns how many items come first. */
-static int partition(const Group *group)
+/* How many pixels the distance between two depths would span, seen from the side. */
+static float depth_in_pixels(const View *view, float near, float far)
+{
+    return (far - near) * view->focal / (view->camera->perspective ? 0.5f * (fabsf(near) + fabsf(far)) : 1);
+}
+
+/*
+ * Cuts across the middle of the longer side, or parts near from far in a deep group, so that the far side of a mesh
+ * can be culled. Returns how many items come first.
+ */
+static int partition(const View *view, const Group *group)
 {
     int axis = group->high[1] - group->low[1] > group->high[0] - group->low[0];
+    float pixels = (group->high[axis] - group->low[axis]) / (float)view->samples[axis];
+    if (depth_in_pixels(view, group->low[2], group->high[2]) > DEEP_GROUP * pixels)
+        axis = 2;
     float middle = 0.5f * (group->low[axis] + group->high[axis]);
     int before = 0;
     for (int i = 0; i < group->count; i++) {
@@ -176,7 +205,7 @@ static int partition(const Group *group)
 static void add_group(const Growth *growth, const Group *group)
 {
     const Surface *surface = growth->node->surface;
-    if (surface && group->count == 1)
+    if (surface && group->members == 1)
         add_face(growth, group->items->index, group->bound);
     else
         add_child(growth, (Node){.kind = surface            ? NODE_FACES
@@ -192,19 +221,41 @@ static void add_group(const Growth *growth, const Group *group)
 static bool is_cluster(const Growth *growth, const Group *group)
 {
     const int *samples = growth->tree->view->samples;
-    return growth->node->surface && group->count <= CLUSTER_FACES && group->points <= CLUSTER_POINTS &&
+    return growth->node->surface && group->members <= CLUSTER_FACES && group->points <= CLUSTER_POINTS &&
            group->high[0] - group->low[0] <= (float)(CLUSTER_PIXELS * samples[0]) &&
            group->high[1] - group->low[1] <= (float)(CLUSTER_PIXELS * samples[1]);
+}
+
+/* Neighbours on the screen lie far apart in memory. Following all their pointers in step overlaps the waits. */
+static void prefetch_primitives(const Tree *tree, const Item *items, int count)
+{
+    const Primitive *primitives = tree->view->frame->primitives;
+    for (int i = 0; i < count; i++) {
+        __builtin_prefetch(&tree->surfaces[items[i].index]);
+        __builtin_prefetch(&primitives[items[i].index]);
+    }
+    for (int i = 0; i < count; i++) {
+        __builtin_prefetch(primitives[items[i].index].poses);
+        __builtin_prefetch(primitives[items[i].index].attributes);
+    }
+    for (int i = 0; i < count; i++) {
+        const Pose *pose = primitives[items[i].index].poses;
+        __builtin_prefetch(pose->shape);
+        __builtin_prefetch(&pose->placement->to_camera);
+        __builtin_prefetch(&pose->placement->from_camera);
+    }
 }
 
 /* Halves the most numerous part again and again. A wide node saves buckets from stepping through narrow ones. */
 static void grow_group(const Growth *growth, Item *items, int count)
 {
     Group parts[WIDEST_BRANCH] = {group_of(items, count)};
-    if (count > 1 && is_cluster(growth, parts)) {
+    if (parts->members > 1 && is_cluster(growth, parts)) {
         grow_cluster(growth, items, count);
         return;
     }
+    if (!growth->node->surface && count <= PREFETCHED_PRIMITIVES)
+        prefetch_primitives(growth->tree, items, count);
     int part_count = count > 0;
     while (part_count < WIDEST_BRANCH) {
         Group *largest = NULL;
@@ -213,13 +264,45 @@ static void grow_group(const Growth *growth, Item *items, int count)
                 largest = part;
         if (!largest)
             break;
-        int before = partition(largest);
+        int before = partition(growth->tree->view, largest);
         parts[part_count++] = group_of(largest->items + before, largest->count - before);
         *largest = group_of(largest->items, before);
     }
     make_room(growth, part_count);
     for (int i = 0; i < part_count; i++)
         add_group(growth, &parts[i]);
+}
+
+/* True if the faces within `box`, of which `first` is one, are worth keeping together. */
+static bool make_run(const View *view, const Surface *surface, Box box, Item first, int count, Item *run)
+{
+    float across = float_max(box.max.x - box.min.x, box.max.y - box.min.y) * view->focal;
+    if (view->camera->perspective)
+        across /= float_max(box.min.z, 0);
+    if (!(first.points * (float)count <= RUN_POINTS && across <= RUN_PIXELS &&
+          depth_in_pixels(view, box.min.z, box.max.z) <= RUN_PIXELS))
+        return false;
+    *run = item_make(view, surface, box, first.index);
+    run->count = count;
+    run->points = first.points * (float)count;
+    return true;
+}
+
+/* Adds the items for up to RUN_FACES faces, and returns their end. */
+static Item *list_faces(const View *view, const Surface *surface, int first, int count, Item *items)
+{
+    Box boxes[RUN_FACES], all = box_empty();
+    for (int i = 0; i < count; i++) {
+        boxes[i] = surface_face_box(surface, first + i, whole_face);
+        all = box_union(all, boxes[i]);
+    }
+    for (int i = 0; i < count; i++) {
+        *items = item_make(view, surface, boxes[i], first + i);
+        if (i == 0 && make_run(view, surface, all, *items, count, items))
+            return items + 1;
+        items += !bound_is_empty(items->bound);
+    }
+    return items;
 }
 
 static void grow_surface(const Growth *growth)
@@ -229,15 +312,12 @@ static void grow_surface(const Growth *growth)
     if (face_count == 1) {
         grow_face(growth, 0);
     } else if (face_count <= CLUSTER_FACES && growth->node->items->points <= 0.5f * GRID_POINTS) {
-        grow_cluster(growth, NULL, face_count);
+        grow_cluster(growth, &(Item){.count = face_count}, 1);
     } else {
-        Item *faces = ARENA_NEW_RAW(node_memory(growth), Item, face_count);
-        int count = 0;
-        for (int face = 0; face < face_count; face++) {
-            faces[count] = item_make(growth->tree->view, surface, surface_face_box(surface, face, whole_face), face);
-            count += !bound_is_empty(faces[count].bound);
-        }
-        grow_group(growth, faces, count);
+        Item *items = ARENA_NEW_RAW(node_memory(growth), Item, face_count), *end = items;
+        for (int face = 0; face < face_count; face += RUN_FACES)
+            end = list_faces(growth->tree->view, surface, face, MIN(RUN_FACES, face_count - face), end);
+        grow_group(growth, items, (int)(end - items));
     }
 }
 

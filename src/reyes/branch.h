@@ -3,12 +3,12 @@
 
 #include "reyes/tree.h"
 
-/* A primitive or a face, while it is in a group. */
+/* A primitive, or a few small faces in a row, while it is in a group. */
 struct Item {
     ScreenBound bound;
-    float centre[2]; /* in strata, before displacement */
+    float centre[3]; /* in strata and depth, before displacement */
     float points;    /* a guess at how many it will be diced into */
-    int index;
+    int index, count;
 };
 
 struct Tree {

@@ -16,6 +16,9 @@ enum {
  */
 #define SHORTEST_SHARE ((float)M_SQRT1_2)
 
+/* In pixels. The square of the same area is then no larger than a micropolygon may be. */
+#define SMALL_SPECK 1.6f
+
 Patch patch_whole_face(int face)
 {
     return (Patch){
@@ -23,6 +26,12 @@ Patch patch_whole_face(int face)
         .max = {UV_ONE, UV_ONE},
         .corners = {{{0, 0}, {UV_ONE, 0}}, {{0, UV_ONE}, {UV_ONE, UV_ONE}}},
     };
+}
+
+bool patch_is_plain_speck(const Surface *surface, const Patch *patch)
+{
+    return surface->primitive->poses[0].shape->form == FACE_SPECK && !surface->moves_points &&
+           patch->max[0] - patch->min[0] == UV_ONE && patch->max[1] - patch->min[1] == UV_ONE;
 }
 
 UvRect patch_extent(const Patch *patch)
@@ -130,8 +139,25 @@ static void halve(const Patch *patch, int axis, Patch halves[2])
     }
 }
 
+/* Such a point becomes one square: see grid_stitch. */
+static bool is_small_speck(const View *view, const Surface *surface, int face)
+{
+    const Primitive *primitive = surface->primitive;
+    float widest = SMALL_SPECK * float_min(surface->side, 1) / view->focal;
+    for (const Pose *pose = primitive->poses; pose < primitive->poses + primitive->pose_count; pose++) {
+        Box box = pose->shape->methods->bound(pose->shape, pose->placement, face, (UvRect){0, 1, 0, 1});
+        if (!(box.max.x - box.min.x <= widest * (view->camera->perspective ? box.min.z : 1)))
+            return false;
+    }
+    return true;
+}
+
 bool patch_plan(Worker *worker, const Surface *surface, const Patch *patch, DicePlan *plan, Patch halves[2])
 {
+    if (patch_is_plain_speck(surface, patch) && is_small_speck(worker->view, surface, patch->face)) {
+        *plan = (DicePlan){.patch = *patch, .rates = {1, 1}};
+        return true;
+    }
     arena_reset(worker->scratch);
     Measure measure;
     SIMD_PICK(probe_patch)(worker, surface, patch, &measure);

@@ -40,6 +40,9 @@ typedef struct DicePlan {
 
 Patch patch_whole_face(int face);
 
+/* A whole, undisplaced point, which has no neighbour to agree with. */
+bool patch_is_plain_speck(const Surface *surface, const Patch *patch);
+
 /* Holds every vertex of the patch, snapped ones too. */
 UvRect patch_extent(const Patch *patch);
 

@@ -34,9 +34,10 @@ static void shuffle(int *order, int count, uint32_t *state)
 /* Onto the raster of subpixels, without leaving the stratum. */
 static float snap(int stratum, float within, int strata)
 {
-    float first = ceilf((float)stratum * SUBPIXELS / (float)strata),
-          end = ceilf((float)(stratum + 1) * SUBPIXELS / (float)strata);
-    return float_clamp(floorf(((float)stratum + within) * SUBPIXELS / (float)strata), first, end - 1) / SUBPIXELS;
+    int steps = (int)SUBPIXELS, first = (stratum * steps + strata - 1) / strata;
+    int end = ((stratum + 1) * steps + strata - 1) / strata,
+        step = (int)(((float)stratum + within) * SUBPIXELS / (float)strata);
+    return (float)CLAMP(step, first, end - 1) / SUBPIXELS;
 }
 
 /* Correlated multi-jittering (Kensler 2013): one sample in each stratum, and in each fine row and column too. */

@@ -5,7 +5,7 @@
 
 #include <stdalign.h>
 
-enum { PROBE_SIDE = 8, PROBE_POINTS = PROBE_SIDE * PROBE_SIDE };
+enum { GLANCE_SIDE = 4, PROBE_SIDE = 8, PROBE_POINTS = PROBE_SIDE * PROBE_SIDE };
 
 /* Displacement that is rough at every scale would ask for ever finer dicing. This is how much finer it may get. */
 #define MOST_STRETCH 10.0f
@@ -19,6 +19,10 @@ enum { PROBE_SIDE = 8, PROBE_POINTS = PROBE_SIDE * PROBE_SIDE };
 
 /* A line that turns full circle gets this many segments at least. */
 #define BEND_RATE 8.0f
+
+/* A glance, from fewer points, is enough for undisplaced lines as short as this. Lengths are often whole, so it is not.
+ */
+#define SHORT_LINE 8.3f
 
 #define FORESHORTENED 3.0f
 #define WINDING 1.4f
@@ -35,11 +39,10 @@ typedef struct Probe {
     float area;
 } Probe;
 
-static void choose_points(const Surface *surface, Probe *probe)
+static void choose_points(FaceForm form, int along_curves, Probe *probe)
 {
-    FaceForm form = surface->moves_points ? FACE_CURVED : surface->primitive->poses[0].shape->form;
-    probe->sides[0] = form == FACE_BILINEAR || form == FACE_RIBBON ? 2 : form == FACE_SPECK ? 4 : PROBE_SIDE;
-    probe->sides[1] = form == FACE_RIBBON ? PROBE_SIDE : probe->sides[0];
+    probe->sides[0] = form == FACE_BILINEAR || form == FACE_RIBBON ? 2 : along_curves;
+    probe->sides[1] = form == FACE_BILINEAR ? 2 : along_curves;
 }
 
 static void locate(Worker *worker, const Surface *surface, const Patch *patch, Probe *probe)
@@ -248,10 +251,11 @@ static bool is_rough(const View *view, const Surface *surface, const Probe *prob
            (seen_side_on > FORESHORTENED * line.need || line.need > WINDING * sqrtf(dx * dx + dy * dy));
 }
 
-void SIMD_NAME(probe_patch)(Worker *worker, const Surface *surface, const Patch *patch, Measure *measure)
+static void measure_patch(Worker *worker, const Surface *surface, const Patch *patch, FaceForm form, int along_curves,
+                          Measure *measure)
 {
     Probe probe;
-    choose_points(surface, &probe);
+    choose_points(form, along_curves, &probe);
     take_probe(worker, surface, patch, &probe);
 
     *measure = (Measure){.area = probe.area};
@@ -276,4 +280,67 @@ void SIMD_NAME(probe_patch)(Worker *worker, const Surface *surface, const Patch 
             }
         }
     }
+}
+
+/* Most polygons are small, and need no more than the distances between their corners. False for any other. */
+static bool measure_small_polygon(const View *view, const Surface *surface, const Patch *patch, Measure *measure)
+{
+    const Pose *pose = surface->primitive->poses;
+    const vint lane = v_lane_index();
+    const vfloat u = v_to_float(v_select_int(v_equal_int(lane & 1, (vint){0}), v_splat_int(patch->min[0]),
+                                             v_splat_int(patch->max[0]))) /
+                     UV_ONE;
+    const vfloat v = v_to_float(v_select_int(v_equal_int(lane & 2, (vint){0}), v_splat_int(patch->min[1]),
+                                             v_splat_int(patch->max[1]))) /
+                     UV_ONE;
+    vfloat planes[3];
+    pose->shape->methods->evaluate(pose->shape, pose->placement,
+                                   &(FacePoints){patch->face, 4, (const float *)&u, (const float *)&v, LANES},
+                                   &(SurfacePlanes){.P = (float *)planes});
+    Projected corner = project(view, (const float *)planes, LANES, 1 / surface->side);
+    vfloat dx[2] = {v_swap(corner.x, 1) - corner.x, v_swap(corner.x, 2) - corner.x};
+    vfloat dy[2] = {v_swap(corner.y, 1) - corner.y, v_swap(corner.y, 2) - corner.y};
+    vfloat lengths[2] = {v_sqrt(dx[0] * dx[0] + dy[0] * dy[0]), v_sqrt(dx[1] * dx[1] + dy[1] * dy[1])};
+    vmask is_small = v_less(v_max(lengths[0], lengths[1]), v_splat(SHORT_LINE));
+    if (view->camera->perspective)
+        is_small &= v_less(v_max(v_swap(corner.P.z, 1), v_swap(corner.P.z, 2)), 2 * corner.P.z);
+    if ((v_bits(is_small) & 15) != 15)
+        return false;
+
+    vfloat corner_areas = dx[0] * dy[1] - dy[0] * dx[1];
+    *measure = (Measure){.area = 0.5f * fabsf(corner_areas[0] + corner_areas[3])};
+    for (int axis = 0; axis < 2; axis++) {
+        measure->mean[axis] = 0.5f * (lengths[axis][0] + lengths[axis][3]);
+        measure->longest[axis] = float_max(lengths[axis][0], lengths[axis][3]);
+    }
+    return true;
+}
+
+/* An edge that is short at a glance keeps that measure, whatever the size of the patch beside it. */
+static void measure_at_a_glance(Worker *worker, const Surface *surface, const Patch *patch, FaceForm form,
+                                Measure *measure)
+{
+    measure_patch(worker, surface, patch, form, GLANCE_SIDE, measure);
+    if (form != FACE_CURVED || float_max(measure->longest[0], measure->longest[1]) <= SHORT_LINE)
+        return;
+    const Measure glance = *measure;
+    measure_patch(worker, surface, patch, form, PROBE_SIDE, measure);
+    for (int axis = 0; axis < 2; axis++)
+        for (int side = 0; side < 2; side++)
+            if (glance.edges[axis][side] <= SHORT_LINE) {
+                measure->edges[axis][side] = glance.edges[axis][side];
+                measure->edge_bend[axis][side] = glance.edge_bend[axis][side];
+            }
+}
+
+void SIMD_NAME(probe_patch)(Worker *worker, const Surface *surface, const Patch *patch, Measure *measure)
+{
+    FaceForm form = surface->moves_points ? FACE_CURVED : surface->primitive->poses[0].shape->form;
+    if (form == FACE_BILINEAR && !surface->stitched && surface->primitive->pose_count == 1 &&
+        measure_small_polygon(worker->view, surface, patch, measure))
+        return;
+    if (surface->moves_points || form == FACE_RIBBON)
+        measure_patch(worker, surface, patch, form, PROBE_SIDE, measure);
+    else
+        measure_at_a_glance(worker, surface, patch, form, measure);
 }

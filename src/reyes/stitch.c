@@ -74,16 +74,33 @@ static void snap_border(const Border *border, const PointSet *vertices, const fl
     grid->unshaded->snap_count += rate + 1;
 }
 
+/* One micropolygon is the square within a point's disc. This gives it the disc's area, and stays within its bound. */
+static void widen_speck(const Grid *grid, const Lattice *lattice, float *positions)
+{
+    const float gain = sqrtf((float)M_PI_2);
+    for (long plane = 0; plane < 3L * grid->surface->primitive->pose_count; plane++) {
+        float *corners = positions + plane * grid->stride + lattice->first;
+        float centre = 0.5f * (corners[0] + corners[3]);
+        for (int i = 0; i < 4; i++)
+            corners[i] = centre + gain * (corners[i] - centre);
+    }
+}
+
 void grid_stitch(Worker *worker, Grid *grid, const DicePlan *plans, float *positions)
 {
     Border *borders = arena_alloc_vectors(worker->scratch, sizeof(Border[4]) * (size_t)grid->lattice_count);
     int border_count = 0, vertex_count = 0;
-    for (int i = 0; i < 4 * grid->lattice_count; i++) {
-        Border border = {&plans[i / 4], &grid->lattices[i / 4], i / 2 % 2, i % 2, vertex_count};
-        if (border_matches(grid->surface, &border))
-            continue;
-        borders[border_count++] = border;
-        vertex_count += border_edge(&border)->last - border_edge(&border)->first + 1;
+    for (int i = 0; i < grid->lattice_count; i++) {
+        bool alone = patch_is_plain_speck(grid->surface, &plans[i].patch);
+        if (alone && plan_point_count(&plans[i]) == 4)
+            widen_speck(grid, &grid->lattices[i], positions);
+        for (int edge = 0; edge < 4 && !alone; edge++) {
+            Border border = {&plans[i], &grid->lattices[i], edge / 2, edge % 2, vertex_count};
+            if (border_matches(grid->surface, &border))
+                continue;
+            borders[border_count++] = border;
+            vertex_count += border_edge(&border)->last - border_edge(&border)->first + 1;
+        }
     }
     if (!border_count)
         return;
