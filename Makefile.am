@@ -59,6 +59,7 @@ include src/gl/Module.am
 include src/output/Module.am
 include src/compare/Module.am
 include src/batch/Module.am
+include src/preview/Module.am
 include src/farm/Module.am
 include src/cli/Module.am
 include scenes/Module.am

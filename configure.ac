@@ -38,6 +38,13 @@ AS_IF([test "$with_opengl" != no], [PKG_CHECK_MODULES([GL], [egl gl], [with_open
   [AS_IF([test "$with_opengl" = yes], [AC_MSG_ERROR([the EGL and OpenGL headers are needed])], [with_opengl=no])])])
 AM_CONDITIONAL([OPENGL], [test "$with_opengl" = yes])
 
+dnl The windows are a program of their own, so that ribtide itself needs no GUI library.
+AC_ARG_WITH([gtk], [AS_HELP_STRING([--without-gtk], [leave the preview window out])], [], [with_gtk=check])
+AS_IF([test "$with_gtk" != no], [PKG_CHECK_MODULES([GTK], [gtk4 >= 4.8], [with_gtk=yes],
+  [AS_IF([test "$with_gtk" = yes], [AC_MSG_ERROR([GTK 4.8 or later is needed])], [with_gtk=no])])])
+AM_CONDITIONAL([GTK], [test "$with_gtk" = yes])
+PKG_CHECK_VAR([GLIB_COMPILE_RESOURCES], [gio-2.0], [glib_compile_resources])
+
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])

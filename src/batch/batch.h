@@ -35,11 +35,14 @@ typedef struct BatchProgress {
     double batch_share; /* negative if the size of the batch is not known */
 } BatchProgress;
 
-/* Either may be NULL. Calls come from any thread, but one at a time. */
+/* Each may be NULL. Calls come from any thread, but one at a time. */
 typedef struct BatchObserver {
     void (*progress)(const BatchProgress *progress, void *data);
     void (*frame_ended)(const FrameReport *report, void *data);
     void *data;
+
+    /* Sees the tiles of a display that asks for a window. Such frames run one after another. */
+    void (*show)(const Frame *frame, const Display *display, const PixelTile *tile, void *data);
 } BatchObserver;
 
 typedef struct BatchOptions {

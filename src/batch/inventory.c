@@ -17,14 +17,14 @@ static void add_file(const char *path, void *data)
         g_ptr_array_add(taker->inventory->files, (char *)path_absolute(path));
 }
 
-static void use_shader(const char *name, const Shader *shader, void *data)
+static void use_shader(const ShaderRequest *use, void *data)
 {
     GArray *uses = ((Taker *)data)->inventory->shaders;
-    for (guint i = 0; i < uses->len; i++)
-        if (g_array_index(uses, ShaderUse, i).name == name && g_array_index(uses, ShaderUse, i).shader == shader)
+    for (const ShaderUse *old = (ShaderUse *)uses->data; old < (ShaderUse *)uses->data + uses->len; old++)
+        if (old->own_name == use->own_name && old->shader == use->shader)
             return;
-    g_array_append_vals(uses, &(ShaderUse){name, shader}, 1);
-    for (const char *const *file = shader ? shader_files(shader) : NULL; file && *file; file++)
+    g_array_append_vals(uses, &(ShaderUse){use->name, use->own_name, use->shader}, 1);
+    for (const char *const *file = use->shader ? shader_files(use->shader) : NULL; file && *file; file++)
         add_file(*file, data);
 }
 
@@ -133,8 +133,12 @@ static void report_unknown(Diagnostics *diagnostics, const char *owner, const ch
 static void report_unknown_shader(const Inventory *inventory, const char *name, Diagnostics *diagnostics)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (guint i = 0; i < inventory->shaders->len; i++)
-        g_ptr_array_add(names, (char *)g_array_index(inventory->shaders, ShaderUse, i).name);
+    for (guint i = 0; i < inventory->shaders->len; i++) {
+        const ShaderUse *use = &g_array_index(inventory->shaders, ShaderUse, i);
+        char *candidate = (char *)(strchr(name, '@') ? use->own_name : use->name);
+        if (!g_ptr_array_find(names, candidate, NULL))
+            g_ptr_array_add(names, candidate);
+    }
     report_unknown(diagnostics, "the scene", "shader", name, names);
 }
 
@@ -171,7 +175,7 @@ bool inventory_check_overrides(const Inventory *inventory, const Overrides *over
     for (int i = 0; i < overrides->parameter_count; i++) {
         bool found = false;
         for (guint use = 0; use < inventory->shaders->len; use++)
-            if (overrides_parameter_applies(overrides, &overrides->parameters[i], uses[use].name)) {
+            if (overrides_parameter_applies(overrides, &overrides->parameters[i], uses[use].own_name)) {
                 check_parameter(uses[use].shader, &overrides->parameters[i], own);
                 found = true;
             }

@@ -5,6 +5,7 @@
 
 typedef struct ShaderUse {
     const char *name;     /* as the scene has it; interned */
+    const char *own_name; /* NAME@HANDLE for a light, which is listed once for each handle */
     const Shader *shader; /* after any replacement; NULL if it could not be loaded */
 } ShaderUse;
 

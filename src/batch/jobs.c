@@ -1,6 +1,7 @@
 #include "batch/jobs.h"
 
 #include "output/output.h"
+#include "scene/display.h"
 
 typedef struct FrameJob {
     Crew *crew;
@@ -48,6 +49,25 @@ void jobs_report(Crew *crew, const FrameReport *report, double share)
     g_mutex_unlock(&crew->observer_lock);
 }
 
+/* The display that the observer should see, or NULL. */
+static const Display *shown_display(const Crew *crew, const Frame *frame)
+{
+    for (int i = 0; frame && crew->options->observer.show && i < frame->display_count; i++)
+        if (frame->displays[i].wants_window && frame->displays[i].channels[0].source != CHANNEL_DEPTH)
+            return &frame->displays[i];
+    return NULL;
+}
+
+static void show_tile(Crew *crew, const Frame *frame, const PixelTile *tile)
+{
+    const Display *display = shown_display(crew, frame);
+    if (!display)
+        return;
+    g_mutex_lock(&crew->observer_lock);
+    crew->options->observer.show(frame, display, tile, crew->options->observer.data);
+    g_mutex_unlock(&crew->observer_lock);
+}
+
 static void deliver(const PixelTile *tile, void *data)
 {
     FrameJob *job = data;
@@ -56,6 +76,7 @@ static void deliver(const PixelTile *tile, void *data)
     if (job->output ? output_has_failed(job->output)
                     : !band_writer_put(job->band, tile)) /* An error stops the renderer. */
         report_error(job->diagnostics, job->where, "the picture of this frame cannot be written");
+    show_tile(job->crew, job->frame, tile);
     if (!job->crew->options->observer.progress)
         return;
 
@@ -185,7 +206,8 @@ void jobs_add_frame(Crew *crew, const SceneStep *step, Frame *frame, const Frame
                         .pixels = frame ? rect_area(frame->crop) : 0,
                         .run = run_frame,
                         .data = job};
-    if (crew->options->uses_gl) /* frames take turns on the device, so each may as well have all threads */
+    /* Frames take turns on the device or in the window, so each may as well have all threads. */
+    if (crew->options->uses_gl || shown_display(crew, frame))
         task.pixels = INT64_MAX;
     for (int i = 0; frame && i < frame->primitive_count; i++)
         task.faces += frame->primitives[i].poses[0].shape->face_count;

@@ -197,6 +197,13 @@ Plan *plan_new(const Source *source, int reel, const BatchOptions *options)
     return plan;
 }
 
+void plan_choose_only(Plan *plan, int step)
+{
+    for (int i = 0; i < plan->count; i++)
+        plan->steps[i].runs = plan->steps[i].chosen = i == step;
+    follow_needs(plan, false);
+}
+
 void plan_free(Plan *plan)
 {
     if (!plan)

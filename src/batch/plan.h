@@ -29,6 +29,9 @@ typedef struct Plan {
 Plan *plan_new(const Source *source, int reel, const BatchOptions *options);
 void plan_free(Plan *plan);
 
+/* Leaves only this picture to run, with the passes that it needs. */
+void plan_choose_only(Plan *plan, int step);
+
 /* False, after reporting why, if the chosen frames or the output's name do not fit the scene. */
 bool plan_check(const Plan *plan, const Source *source, const BatchOptions *options, Diagnostics *diagnostics);
 

@@ -28,6 +28,7 @@ typedef struct Command {
 } Command;
 
 extern const Command render_command;
+extern const Command preview_command;
 extern const Command cat_command;
 extern const Command shader_command;
 extern const Command compare_command;

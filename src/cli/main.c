@@ -9,7 +9,8 @@
 #include <unistd.h>
 
 static const Command *const commands[] = {
-    &render_command, &cat_command, &shader_command, &compare_command, &diff_command, &texture_command, &farm_command,
+    &render_command,  &preview_command, &cat_command,     &shader_command,
+    &compare_command, &diff_command,    &texture_command, &farm_command,
 };
 
 static void print_usage(FILE *to)

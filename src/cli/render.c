@@ -5,12 +5,14 @@
 #include "cli/render_flags.h"
 #include "cli/signals.h"
 #include "cli/stats.h"
+#include "preview/feed.h"
 
 typedef struct Reporter {
     Progress *progress;
     StatsPrinter *print_stats; /* or NULL */
     Movie *movie;              /* or NULL */
     PrivatePasses *passes;     /* or NULL */
+    Feed *feed;                /* or NULL */
 } Reporter;
 
 static void show_progress(const BatchProgress *update, void *reporter)
@@ -33,11 +35,18 @@ static void keep_passes_private(Diagnostics *diagnostics, void *reporter)
     ((Reporter *)reporter)->passes = private_passes_begin(diagnostics);
 }
 
+static void show_tile(const Frame *frame, const Display *display, const PixelTile *tile, void *reporter)
+{
+    feed_send(((Reporter *)reporter)->feed, frame, display, tile);
+}
+
 static int render(BatchOptions *options, ProgressStyle style, Reporter reporter)
 {
     g_autoptr(Progress) progress = reporter.progress = progress_new(style);
     g_autoptr(Diagnostics) diagnostics = diagnostics_new(progress_print_message, progress);
-    options->observer = (BatchObserver){style == PROGRESS_NONE ? NULL : show_progress, show_frame, &reporter};
+    g_autoptr(Feed) feed = reporter.feed = feed_new();
+    options->observer =
+        (BatchObserver){style == PROGRESS_NONE ? NULL : show_progress, show_frame, &reporter, feed ? show_tile : NULL};
     options->measure = reporter.print_stats;
     options->count_first = style > PROGRESS_BAR;
     options->cancel = signals_catch();

@@ -11,6 +11,7 @@ struct RenderFlags {
     FrameList *frames;
     GArray *parameters, *shaders;
     char **files;
+    bool names_device;
     gboolean skip_existing, keep_going, allow_programs;
 };
 
@@ -125,6 +126,7 @@ static gboolean take_use(const char *flag, const char *value, RenderFlags *flags
 
 static gboolean take_device(const char *flag, const char *value, RenderFlags *flags, GError **error)
 {
+    flags->names_device = true;
     flags->options.uses_gl = g_str_equal(value, "gl");
     return require(flags->options.uses_gl || g_str_equal(value, "cpu"), flag, value, "cpu or gl", error);
 }
@@ -152,6 +154,11 @@ GOptionGroup *render_flags_group(RenderFlags *flags)
     GOptionGroup *group = g_option_group_new("render", "", "", flags, NULL);
     g_option_group_add_entries(group, entries);
     return group;
+}
+
+bool render_flags_name_device(const RenderFlags *flags)
+{
+    return flags->names_device;
 }
 
 BatchOptions render_flags_options(const RenderFlags *flags)

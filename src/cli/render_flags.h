@@ -11,6 +11,8 @@ void render_flags_free(RenderFlags *flags);
 /* For command_parse. It leaves out --output, --progress and --stats, whose meaning is each command's own. */
 GOptionGroup *render_flags_group(RenderFlags *flags);
 
+bool render_flags_name_device(const RenderFlags *flags);
+
 /* What the flags and the files after them say. It lasts as long as `flags`. With no file, it reads standard input. */
 BatchOptions render_flags_options(const RenderFlags *flags);
 

@@ -20,6 +20,11 @@ const char *gl_renderer_name(G_GNUC_UNUSED const GlRenderer *renderer)
     g_assert_not_reached();
 }
 
+bool gl_renderer_is_software(G_GNUC_UNUSED const GlRenderer *renderer)
+{
+    g_assert_not_reached();
+}
+
 GlOutcome gl_render(G_GNUC_UNUSED GlRenderer *renderer, G_GNUC_UNUSED const Frame *frame,
                     G_GNUC_UNUSED const ReyesOptions *options, G_GNUC_UNUSED GlQuality quality,
                     G_GNUC_UNUSED Diagnostics *diagnostics)

@@ -43,6 +43,11 @@ const char *gl_renderer_name(const GlRenderer *renderer)
     return renderer->device->name;
 }
 
+bool gl_renderer_is_software(const GlRenderer *renderer)
+{
+    return renderer->device->is_software;
+}
+
 static float box_filter(G_GNUC_UNUSED float x, G_GNUC_UNUSED float y, G_GNUC_UNUSED float x_width,
                         G_GNUC_UNUSED float y_width)
 {

@@ -15,6 +15,7 @@ void gl_renderer_free(GlRenderer *renderer);
 
 /* As the driver gives it, such as "llvmpipe (LLVM 15.0.6, 256 bits)". */
 const char *gl_renderer_name(const GlRenderer *renderer);
+bool gl_renderer_is_software(const GlRenderer *renderer);
 
 /* All zero is the scene's own quality. */
 typedef struct GlQuality {

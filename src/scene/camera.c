@@ -36,6 +36,12 @@ void camera_override(CameraOptions *options, const Overrides *overrides)
     if (!overrides->width)
         return;
     float old_aspect = frame_aspect(options);
+    if (overrides->keeps_shape) {
+        options->width = CLAMP((int)lroundf((float)overrides->height * old_aspect), 1, overrides->width);
+        options->height = CLAMP((int)lroundf((float)overrides->width / old_aspect), 1, overrides->height);
+        options->pixel_aspect = old_aspect * (float)options->height / (float)options->width;
+        return;
+    }
     options->width = overrides->width;
     options->height = overrides->height;
     options->frame_aspect = 0;

@@ -5,7 +5,7 @@
 
 static const float pi = (float)G_PI;
 
-static float filter_box(float x, float y, float x_width, float y_width)
+float filter_box(float x, float y, float x_width, float y_width)
 {
     return fabsf(x) <= x_width / 2 && fabsf(y) <= y_width / 2 ? 1 : 0;
 }

@@ -9,4 +9,4 @@ typedef float Filter(float x, float y, float x_width, float y_width);
 /* NULL, after reporting the nearest name, if there is none. */
 Filter *filter_named(const char *name, Diagnostics *diagnostics, Location where);
 
-Filter filter_gaussian;
+Filter filter_box, filter_gaussian;

@@ -7,7 +7,7 @@
 
 bool overrides_change_picture(const Overrides *overrides)
 {
-    return overrides->output || overrides->width || overrides->crop[1] > 0 || overrides->samples;
+    return overrides->output || overrides->camera || overrides->width || overrides->crop[1] > 0 || overrides->samples;
 }
 
 static const char *file_name(const char *path)
@@ -42,8 +42,10 @@ const char *overrides_shader_for(const Overrides *overrides, const char *name)
 
 bool overrides_parameter_applies(const Overrides *overrides, const ParameterOverride *override, const char *name)
 {
-    return override_names_shader(override->shader, name) ||
-           override_names_shader(override->shader, overrides_shader_for(overrides, name));
+    const char *handle = strchr(file_name(name), '@');
+    g_autofree char *bare = g_strndup(name, handle ? (size_t)(handle - name) : strlen(name));
+    return g_str_equal(override->shader, name) || override_names_shader(override->shader, bare) ||
+           override_names_shader(override->shader, overrides_shader_for(overrides, bare));
 }
 
 static int parse_hex_color(const char *digits, float *numbers, int most)

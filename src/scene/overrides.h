@@ -3,9 +3,10 @@
 
 #include "base/arena.h"
 #include "base/diagnostics.h"
+#include "base/matrix.h"
 #include "shading/library.h"
 
-/* A shader is named as the scene names it, with or without its folder and extension. */
+/* A shader is named as the scene names it, with or without its folder and extension. NAME@HANDLE is one light. */
 typedef struct ParameterOverride {
     const char *shader, *parameter;
     const char *value; /* a string, or numbers between commas or spaces */
@@ -20,7 +21,9 @@ typedef struct Overrides {
     const char *output; /* for the first display; a run of # stands for the frame number */
     bool output_alone;  /* drop the other displays */
     int width, height;
-    float crop[4]; /* as in CropWindow */
+    bool keeps_shape;     /* the size is then a box, which the scene's picture is fitted to with square pixels */
+    const Matrix *camera; /* from world to camera space */
+    float crop[4];        /* as in CropWindow */
     int samples;
 
     float shading_rate;
@@ -41,7 +44,7 @@ ShaderOverride shader_override_typed(const char *shader, const char *replacement
 /* The shader to load where the scene says `name`. */
 const char *overrides_shader_for(const Overrides *overrides, const char *name);
 
-/* True if the override is for the shader that the scene calls `name`, or for its replacement. */
+/* True if the override is for the shader that the scene calls `name` (or NAME@HANDLE), or its replacement. */
 bool overrides_parameter_applies(const Overrides *overrides, const ParameterOverride *override, const char *name);
 
 /* Reads the text as a value for the parameter. False, after reporting why, if it does not fit. */

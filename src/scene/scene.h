@@ -37,6 +37,13 @@ typedef enum WorldTreatment {
     WORLD_PICTURE, /* built */
 } WorldTreatment;
 
+typedef struct ShaderRequest {
+    const Request *request;
+    const char *name;     /* as the scene has it */
+    const char *own_name; /* NAME@HANDLE for a light, and otherwise the same */
+    const Shader *shader; /* what was found after any replacement, or NULL */
+} ShaderRequest;
+
 /* Each may be NULL. */
 typedef struct SceneListener {
     /* Without it, every world is a picture. */
@@ -48,8 +55,7 @@ typedef struct SceneListener {
     /* The listener runs the recipe, now or later. */
     void (*make_map)(const SceneStep *step, const MapRecipe *recipe, void *data);
 
-    /* `name` is what the scene calls it, and `shader` what was found after any replacement, or NULL. */
-    void (*use_shader)(const char *name, const Shader *shader, void *data);
+    void (*use_shader)(const ShaderRequest *use, void *data);
     void (*use_archive)(const char *path, void *data);
 
     void *data;

@@ -6,8 +6,8 @@
 
 struct ShaderCall {
     const Shader *shader;
-    const char *name;
-    Keys keys; /* kept only if more instances may be needed */
+    const char *name; /* with a light's handle */
+    Keys keys;        /* kept only if more instances may be needed */
     Transform transform;
     const NamedSpace *spaces; /* a light keeps those of its own block; other shaders take the primitive's */
     bool moves;
@@ -127,22 +127,31 @@ static void note_strings(Scene *scene, const Request *request, const char *name)
             g_hash_table_add(scene_scope(scene)->strings, (char *)intern(overrides->parameters[i].value));
 }
 
+static const char *own_name_of(const Request *request, ShaderKind kind)
+{
+    if (kind != SHADER_LIGHT)
+        return request_string(request, 0);
+    g_autofree char *name = g_strjoin("@", request_string(request, 0), request_string(request, 1), NULL);
+    return intern(name);
+}
+
 ShaderCall *shader_call_new(Scene *scene, const Keys *keys, ShaderKind kind)
 {
     const Request *request = keys->requests[0];
-    const char *name = request_string(request, 0);
-    note_strings(scene, request, name);
+    const char *name = request_string(request, 0), *own_name = own_name_of(request, kind);
+    note_strings(scene, request, own_name);
     if (!*name || g_str_equal(name, "null") || !scene->given.shaders)
         return NULL;
     const Shader *shader = find_shader(scene, name, kind, request->arguments[0].where);
     const SceneListener *listener = &scene->given.listener;
     if (listener->use_shader)
-        listener->use_shader(name, shader, listener->data);
+        listener->use_shader(&(ShaderRequest){request, name, own_name, shader}, listener->data);
     if (!shader)
         return NULL;
 
     ShaderCall *call = ARENA_NEW(scene_scope(scene)->arena, ShaderCall, 1);
-    *call = (ShaderCall){.shader = shader, .name = name, .keys = *keys, .transform = scene->state.position.transform};
+    *call =
+        (ShaderCall){.shader = shader, .name = own_name, .keys = *keys, .transform = scene->state.position.transform};
     if (kind == SHADER_LIGHT)
         call->spaces = scene->state.look->spaces;
     if (keys->count > 1 && (!keys_check_alike(keys, scene->diagnostics) || keys_are_equal(keys)))

@@ -119,6 +119,8 @@ void world_begin(Scene *scene, Location where)
     set_muted(scene, world->treatment == WORLD_SKIP);
     if (world->treatment == WORLD_PICTURE)
         displays_describe(scene, true);
+    if (world->treatment == WORLD_PICTURE && scene->given.overrides.camera)
+        scene->state.position = world->position = (Position){.transform.matrix = *scene->given.overrides.camera};
     for (int i = 0; world->treatment == WORLD_PASS && i < frame->display_count; i++)
         world->displays[i].path = snapshot_pass_path(world->displays[i].path);
 

@@ -156,6 +156,14 @@ bool texture_set_check(TextureSet *set, Diagnostics *diagnostics, Location where
     return sound;
 }
 
+void texture_set_list(TextureSet *set, void (*visit)(const char *path, void *data), void *data)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, set->textures);
+    for (void *key = NULL; g_hash_table_iter_next(&each, &key, NULL);)
+        visit((const char *)key + 1, data);
+}
+
 static Stamp stamp_of(const char *path)
 {
     struct stat file;

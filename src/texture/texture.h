@@ -29,6 +29,9 @@ void texture_set_free(TextureSet *set);
 /* Call it after rendering. False if some look-up met a damaged tile, which makes the picture wrong. */
 bool texture_set_check(TextureSet *set, Diagnostics *diagnostics, Location where);
 
+/* Visits the path of each file that was asked for, whether or not it could be read. */
+void texture_set_list(TextureSet *set, void (*visit)(const char *path, void *data), void *data);
+
 typedef enum TexelEncoding { TEXELS_AS_STORED, TEXELS_FROM_SRGB } TexelEncoding;
 
 /*
