@@ -1,6 +1,7 @@
 #include "base/snapshot.h"
 
 #include "base/intern.h"
+#include "base/path.h"
 
 #include <ftw.h>
 #include <gio/gio.h>
@@ -15,8 +16,8 @@ char *snapshot_files(const char *folder)
 /* Where the folder keeps its copy of a file. */
 static const char *path_within(const char *folder, const char *path)
 {
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL), *files = snapshot_files(folder);
-    g_autofree char *within = g_build_filename(files, absolute, NULL);
+    g_autofree char *files = snapshot_files(folder);
+    g_autofree char *within = g_build_filename(files, path_absolute(path), NULL);
     return intern(within);
 }
 

@@ -1,5 +1,6 @@
 #include "cli/movie.h"
 
+#include "base/path.h"
 #include "image/image.h"
 #include "image/pending_file.h"
 
@@ -62,7 +63,7 @@ Movie *movie_new(const char *path, Diagnostics *diagnostics)
     Movie *movie = g_new(Movie, 1);
     g_autofree char *folder = g_strconcat(path, ".frames", NULL);
     *movie = (Movie){.path = g_strdup(path),
-                     .folder = g_canonicalize_filename(folder, NULL),
+                     .folder = g_strdup(path_absolute(folder)),
                      .pattern = g_build_filename(folder, "####.tif", NULL),
                      .frames = g_array_new(false, false, sizeof(MovieFrame))};
     return movie;
@@ -192,7 +193,7 @@ static bool encode(Movie *movie, GError **error)
 static void remove_frames(const Movie *movie)
 {
     for (guint i = 0; i < movie->frames->len; i++) {
-        g_autofree char *picture = g_canonicalize_filename(picture_of(movie, i), NULL);
+        const char *picture = path_absolute(picture_of(movie, i));
         g_autofree char *folder = g_path_get_dirname(picture);
         if (g_str_equal(folder, movie->folder))
             g_unlink(picture);

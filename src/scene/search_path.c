@@ -14,11 +14,6 @@ static const char *intern_and_free(char *text)
     return interned;
 }
 
-const char *path_absolute(const char *path)
-{
-    return intern_and_free(g_canonicalize_filename(path, NULL));
-}
-
 const char *path_folder(const char *path)
 {
     return intern_and_free(g_path_get_dirname(path));

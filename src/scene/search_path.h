@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/path.h"
 
 #include <stdbool.h>
 
@@ -27,6 +28,5 @@ bool path_is_from_windows(const char *path);
 const char *path_for_writing(const char *path);
 
 /* Interned. */
-const char *path_absolute(const char *path);
 const char *path_folder(const char *path);
 const char *path_file_name(const char *path);

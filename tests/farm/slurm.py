@@ -129,6 +129,17 @@ def takes_any_frame_numbers_and_keeps_passes_apart(studio: Studio) -> None:
     assert made == render_locally(studio, "far.rib", "-o", "out/far.tif")
 
 
+def steps_up_out_of_a_link(studio: Studio) -> None:
+    studio.write("deep/still.rib", 'Format 32 24 1 Display "link/../../out/a.tif" "file" "rgba"' + BALL % "")
+    studio.write("still.rib", "not the scene that is meant")
+    (studio.folder / "deep/down").mkdir()
+    (studio.folder / "link").symlink_to("deep/down")
+    expected = render_locally(studio, "link/../still.rib")
+    studio.ribtide("farm", "submit", "link/../still.rib")
+    finish(studio)
+    studio.expect("out", expected)
+
+
 def joins_crops_in_every_format(studio: Studio) -> None:
     displays = """Format 101 67 1 CropWindow 0.1 1 0 0.9 PixelFilter "sinc" 5 5 Exposure 1 2.2
         Display "out/a.png" "file" "rgba" Display "+out/a.jpg" "file" "rgb" Display "+out/a.exr" "file" "rgbaz"
@@ -236,6 +247,7 @@ CASES = [
     survives_edits_and_a_killed_task,
     nodes_need_no_compiler_on_another_processor,
     takes_any_frame_numbers_and_keeps_passes_apart,
+    steps_up_out_of_a_link,
     joins_crops_in_every_format,
     reports_failures_and_bounds_retries,
     cancels_and_resumes,
