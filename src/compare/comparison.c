@@ -77,6 +77,27 @@ static bool is_already_rendered(const Comparison *comparison, const Variant *var
     return whole;
 }
 
+/* A library gives the cause of a mistake only once, so it is retired after a failure. */
+static Result *render_with_library(Run *run, const Variant *variant, const char *command, BatchOptions options,
+                                   Diagnostics *diagnostics)
+{
+    options.shaders = run->libraries->pdata[run->libraries->len - 1];
+    Result *result = result_render(run->comparison->folder, variant->number, command, &options, diagnostics);
+    if (result && result->error)
+        g_ptr_array_add(run->libraries, shader_library_new());
+    return result;
+}
+
+/* OpenGL compiles a shader when it first draws with it, which is no part of a variant's cost. */
+static void warm_up(Run *run, const Variant *variant, BatchOptions options)
+{
+    enum { SIDE = 32 };
+    g_autoptr(Diagnostics) silence = diagnostics_new_silent();
+    options.overrides.width = options.overrides.height = SIDE;
+    options.observer = (BatchObserver){0};
+    result_free(render_with_library(run, variant, "", options, silence));
+}
+
 /* Each variant loads its own textures, as it would alone. If they were shared, the first would seem the slowest. */
 static BatchResult render_variant(Run *run, const Variant *variant)
 {
@@ -88,17 +109,17 @@ static BatchResult render_variant(Run *run, const Variant *variant)
     BatchOptions options = comparison->options;
     options.overrides = variant->overrides;
     options.gl = run->gl;
-    options.shaders = run->libraries->pdata[run->libraries->len - 1];
+    if (run->gl && (variant->new_shaders || run->done == 0 || run->libraries->len > 1))
+        warm_up(run, variant, options);
     options.observer = (BatchObserver){
         .progress = options.observer.progress ? show_progress : NULL, .frame_ended = show_frame, .data = run};
-    g_autoptr(Result) result = result_render(comparison->folder, variant->number, command, &options, run->diagnostics);
+    g_autoptr(Result) result = render_with_library(run, variant, command, options, run->diagnostics);
     if (!result)
         return BATCH_STOPPED;
     if (!result->error)
         return BATCH_DONE;
 
     report_error(run->diagnostics, NOWHERE, "variant %d failed: %s", variant->number, variant->label);
-    g_ptr_array_add(run->libraries, shader_library_new()); /* A library gives the cause of a mistake only once. */
     return BATCH_FAILED;
 }
 

@@ -27,6 +27,13 @@ static int color_count(const ImageSpec *spec)
     return spec->channels - spec->has_alpha;
 }
 
+static void multiply_by_alpha(float *pixel, int count, int channels)
+{
+    for (; count > 0; count--, pixel += channels)
+        for (int c = 0; c < channels - 1; c++)
+            pixel[c] *= pixel[channels - 1];
+}
+
 /* Fills a plane for each channel with the block and its margin, which repeats the edge of the image. */
 static void load_planes(const Comparison *comparison, const Image *image, const Block *block, float *planes)
 {
@@ -35,17 +42,20 @@ static void load_planes(const Comparison *comparison, const Image *image, const 
     Image span = {*spec, NULL};
     span.spec.width = right - left;
     g_autofree float *row = g_malloc_n((size_t)spec->channels, BLOCK_SPAN * sizeof(float));
+    int width = block->width + 2 * FLIP_REACH, offsets[BLOCK_SPAN];
+    for (int x = 0; x < width; x++)
+        offsets[x] = (CLAMP(block->x + x - FLIP_REACH, left, right - 1) - left) * spec->channels;
+
     for (int y = 0; y < block->height + 2 * FLIP_REACH; y++, planes += BLOCK_STRIDE) {
         span.samples =
             image_row(image, CLAMP(block->y + y - FLIP_REACH, 0, spec->height - 1)) + left * image_pixel_size(spec);
         image_get_row(&span, 0, row);
-        for (int x = 0; x < block->width + 2 * FLIP_REACH; x++) {
-            const float *pixel = &row[(CLAMP(block->x + x - FLIP_REACH, left, right - 1) - left) * spec->channels];
-            float last = pixel[spec->channels - 1], scale = spec->alpha_is_straight ? last : 1;
-            for (int c = 0; c < comparison->colors; c++)
-                planes[c * PLANE_SIZE + x] = pixel[color_count(spec) == 1 ? 0 : c] * scale;
-            if (comparison->channels > comparison->colors)
-                planes[comparison->colors * PLANE_SIZE + x] = last;
+        if (spec->alpha_is_straight)
+            multiply_by_alpha(row, right - left, spec->channels);
+        for (int c = 0; c < comparison->channels; c++) {
+            int channel = c == comparison->colors ? spec->channels - 1 : color_count(spec) == 1 ? 0 : c;
+            for (int x = 0; x < width; x++)
+                planes[c * PLANE_SIZE + x] = row[offsets[x] + channel];
         }
     }
 }

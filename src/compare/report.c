@@ -20,15 +20,18 @@ static Image *make_preview(const Image *picture, GError **error)
 {
     const ImageSpec *spec = &picture->spec;
     Image *preview = image_new(&(ImageSpec){spec->width, spec->height, 3, .pixel_aspect = spec->pixel_aspect}, error);
-    g_autofree float *row = g_new(float, (size_t)spec->width * spec->channels);
-    g_autofree float *colors = g_new(float, (size_t)spec->width * 3);
-    bool is_grey = spec->channels < 3;
+    g_autofree float *values = g_new(float, (size_t)spec->width * spec->channels);
+    g_autofree uint8_t *narrowed = g_new(uint8_t, (size_t)spec->width * spec->channels);
+    size_t channels = spec->channels, step = channels >= 3; /* grey fills all three */
     for (int y = 0; preview && y < spec->height; y++) {
-        image_get_row(picture, y, row);
-        for (int x = 0; x < spec->width; x++)
-            for (int c = 0; c < 3; c++)
-                colors[3 * x + c] = row[spec->channels * x + (is_grey ? 0 : c)];
-        image_set_row(preview, y, colors);
+        const uint8_t *from = image_row(picture, y);
+        if (spec->type != SAMPLE_UINT8) {
+            image_get_row(picture, y, values);
+            image_set_row(&(Image){{spec->width, 1, .channels = spec->channels}, narrowed}, 0, values);
+            from = narrowed;
+        }
+        for (uint8_t *to = image_row(preview, y), *end = image_row(preview, y + 1); to < end; to += 3, from += channels)
+            memcpy(to, (uint8_t[]){from[0], from[step], from[2 * step]}, 3);
     }
     return preview;
 }

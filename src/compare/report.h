@@ -42,7 +42,7 @@ Image *report_sheet(const Report *report, GError **error);
 /* `picture` is RGB in 8 bits. Gives it the size that it has on the sheet. */
 Image *sheet_thumbnail(const Variants *variants, const Image *picture, GError **error);
 
-/* A count such as "1.25 M", and a time such as "0.312 s". */
+/* A count such as "1.25 M", and a time such as "312 ms". */
 char *count_in_short(int64_t count);
 char *seconds_in_short(double seconds);
 

@@ -140,6 +140,8 @@ static void record_frame(const FrameReport *report, void *data)
     result->micropolygons += report->stats.micropolygons_shaded;
     for (guint i = 0; report->shader_times && i < report->shader_times->len; i++)
         result->shader_seconds += g_array_index(report->shader_times, ShaderTime, i).seconds;
+    if (g_strcmp0(report->device, "gl") == 0)
+        result->shader_seconds = NAN;
     if (!report->is_pass && (report->outcome == FRAME_WRITTEN || (report->device && recorder->options->keep_going)))
         g_array_append_val(result->frames, report->number);
 

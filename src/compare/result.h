@@ -10,7 +10,7 @@ typedef struct Result {
     double frame_rate;
 
     /* For all frames, with their passes. */
-    double seconds, shader_seconds;
+    double seconds, shader_seconds; /* OpenGL does not time shaders, and gives NaN */
     int64_t micropolygons;
 } Result;
 

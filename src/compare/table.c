@@ -14,7 +14,11 @@ char *count_in_short(int64_t count)
 
 char *seconds_in_short(double seconds)
 {
-    return g_strdup_printf("%.*f s", seconds < 1 ? 3 : seconds < 100 ? 2 : 0, seconds);
+    if (isnan(seconds))
+        return g_strdup("-");
+    if (seconds < 1)
+        return g_strdup_printf("%.*f ms", seconds < 0.1, seconds * 1e3);
+    return g_strdup_printf("%.*f s", seconds < 100 ? 2 : 0, seconds);
 }
 
 /* A spreadsheet takes a cell for a formula, a date or a time by how it starts, even in quotes. An apostrophe stops it.
@@ -24,7 +28,7 @@ static void add_text(GString *csv, const char *text)
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     g_autoptr(GString) cell = g_string_new(valid);
     g_string_replace(cell, "\"", "\"\"", 0);
-    bool is_risky = *valid && (strchr("=+-@(.'#", *valid) || g_ascii_isdigit(*valid) || g_ascii_isspace(*valid));
+    bool is_risky = g_regex_match_simple("^([-=+@('\\s]|\\.?[0-9])", valid, G_REGEX_RAW, 0);
     g_string_append_printf(csv, ",\"%s%s\"", is_risky ? "'" : "", cell->str);
 }
 
@@ -51,11 +55,10 @@ static void add_row(GString *csv, const Variants *variants, const Entry *entry)
     add_text(csv, entry->variant->label);
     for (int i = 0; i < variants->axis_count; i++)
         add_value(csv, &variants->axes[i], entry->variant->values[i]);
-    if (result->error)
-        g_string_append(csv, ",failed,,,");
-    else
-        g_string_append_printf(csv, ",ok,%.6f,%.6f,%" PRId64, result->seconds, result->shader_seconds,
-                               result->micropolygons);
+    g_string_append(csv, result->error ? ",failed" : ",ok");
+    add_figure(csv, result->error ? NAN : result->seconds);
+    add_figure(csv, result->error ? NAN : result->shader_seconds);
+    g_string_append_printf(csv, result->error ? "," : ",%" PRId64, result->micropolygons);
     add_figure(csv, entry->flip);
     add_figure(csv, entry->rms);
     add_figure(csv, entry->largest);

@@ -58,8 +58,8 @@ static const char *range_value(const Range *range, double share)
     for (int i = 0; i < range->width; i++) {
         double first = range->first[i], last = range->last[i];
         g_string_append(text, i ? "," : "");
-        append_shortest(text, first + (last - first) * share,
-                        FLT_EPSILON * (fabs(first) * fabs(1 - share) + fabs(last) * share));
+        double exact = first * (1 - share) + last * share;
+        append_shortest(text, exact, FLT_EPSILON * (fabs(exact) + (share < 1 ? fabs(first) : 0)));
     }
     return intern(g_string_append(text, range->width > 1 ? "]" : "")->str);
 }

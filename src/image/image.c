@@ -74,6 +74,17 @@ Image *image_join_cube(Image *const faces[CUBE_FACES], GError **error)
     return cube;
 }
 
+/* At -O2, gcc vectorises only a loop whose length it knows. */
+static void widen_bytes(const uint8_t *restrict bytes, int count, float *restrict values)
+{
+    enum { RUN = 16 };
+    for (; count >= RUN; count -= RUN, bytes += RUN, values += RUN)
+        for (int i = 0; i < RUN; i++)
+            values[i] = (float)bytes[i] / UINT8_MAX;
+    for (int i = 0; i < count; i++)
+        values[i] = (float)bytes[i] / UINT8_MAX;
+}
+
 void image_get_row(const Image *image, int y, float *restrict values)
 {
     int count = image->spec.width * image->spec.channels;
@@ -85,8 +96,7 @@ void image_get_row(const Image *image, int y, float *restrict values)
         for (int i = 0; i < count; i++)
             values[i] = (float)shorts[i] / UINT16_MAX;
     else
-        for (int i = 0; i < count; i++)
-            values[i] = (float)bytes[i] / UINT8_MAX;
+        widen_bytes(bytes, count, values);
 }
 
 /* Ties go to even, or each level of a mipmap would be a little brighter than the last. */

@@ -9,7 +9,7 @@ const byId = (id) => document.getElementById(id);
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const numbersIn = (text) => text.split(" ").filter(Boolean).map(Number);
 
-const frames = numbersIn(document.body.dataset.frames);
+const frameNumbers = numbersIn(document.body.dataset.frames);
 const frameTime = 1000 / Number(document.body.dataset.frameRate);
 const pixelAspect = Number(document.body.dataset.pixelAspect);
 const stage = document.querySelector("#stage canvas");
@@ -28,14 +28,16 @@ const state = {
   heat: false,
   gain: 4,
   a: rendered[0],
-  b: rendered[1] ?? rendered[0],
+  b: rendered[1] || rendered[0],
   split: 0.5, // of the stage's width
   zoom: 1, // at which the picture just fits
   x: 0.5, // the centre, in fractions of the picture
   y: 0.5,
-  frame: 0, // an index into `frames`
+  frame: 0, // an index into `frameNumbers`
   playing: false,
 };
+
+const frameAhead = (by) => (state.frame + by + frameNumbers.length) % frameNumbers.length;
 
 // Pictures
 
@@ -51,7 +53,7 @@ function forgetOldPictures(needed) {
 
 // Resolves to null if the variant has no such frame.
 function load(variant, index) {
-  const frame = frames[index];
+  const frame = frameNumbers[index];
   if (!variant.frames.has(frame)) return Promise.resolve(null);
   const digits = frame < 0 ? `-${String(-frame).padStart(3, "0")}` : String(frame).padStart(4, "0");
   const path = `variant-${variant.number}/${digits}.png`;
@@ -75,7 +77,7 @@ async function loadView() {
   const wanted = variantsInView();
   const loading = wanted.map((variant) => load(variant, state.frame));
   for (let ahead = 1; state.playing && ahead <= FRAMES_AHEAD; ahead++) {
-    for (const variant of wanted) load(variant, (state.frame + ahead) % frames.length);
+    for (const variant of wanted) load(variant, frameAhead(ahead));
   }
   forgetOldPictures(wanted.length * (1 + FRAMES_AHEAD));
   const images = await Promise.all(loading);
@@ -111,13 +113,17 @@ function paint(context, image) {
   context.drawImage(image, ...box);
 }
 
-// The style sheet turns this into a heat map.
-function drawDifference(canvas, a, b) {
-  const context = clear(canvas);
-  if (!a || !b) return;
-  paint(context, a);
+// Taken before any scaling, which would hide fine differences. The style sheet turns it into a heat map.
+const subtractor = document.createElement("canvas");
+
+function difference(a, b) {
+  if (!a || !b || a === b) return null;
+  Object.assign(subtractor, { width: a.naturalWidth, height: a.naturalHeight });
+  const context = subtractor.getContext("2d");
+  context.drawImage(a, 0, 0);
   context.globalCompositeOperation = "difference";
-  paint(context, b);
+  context.drawImage(b, 0, 0);
+  return subtractor;
 }
 
 function drawWipe(a, b) {
@@ -136,18 +142,17 @@ function drawPictures(images) {
   document.body.style.setProperty("--aspect", size.width / size.height);
 
   const [a, b] = [images.get(state.a), images.get(state.b)];
-  if (state.view === "wipe" && state.heat) drawDifference(stage, a, b);
+  if (state.view === "wipe" && state.heat) paint(clear(stage), difference(a, b));
   else if (state.view === "wipe") drawWipe(a, b);
-  else if (state.heat) images.forEach((image, variant) => drawDifference(variant.canvas, a, image));
-  else images.forEach((image, variant) => paint(clear(variant.canvas), image));
+  else images.forEach((image, { canvas }) => paint(clear(canvas), state.heat ? difference(a, image) : image));
   byId("zoom-value").value = `${Math.round(100 * placeIn(mainCanvas()).magnification)}%`;
 }
 
-const mainCanvas = () => (state.view === "wipe" ? stage : (state.a ?? variants[0]).canvas);
+const mainCanvas = () => (state.view === "wipe" ? stage : (state.a || variants[0]).canvas);
 
 function showChoice() {
   for (const side of ["a", "b"]) {
-    byId(`choose-${side}`).value = state[side]?.number;
+    byId(`choose-${side}`).selectedIndex = rendered.indexOf(state[side]);
     for (const variant of rendered) {
       variant.card.classList.toggle(`is-${side}`, variant === state[side]);
       variant.card.querySelector(`.as-${side}`).setAttribute("aria-pressed", variant === state[side]);
@@ -169,19 +174,19 @@ function showControls() {
   byId("divider").setAttribute("aria-valuenow", Math.round(100 * state.split));
   byId("play").textContent = state.playing ? "Pause" : "Play";
   byId("scrub").value = state.frame;
-  byId("frame-value").value = `frame ${frames[state.frame]}`;
+  byId("frame-value").value = `frame ${frameNumbers[state.frame]}`;
   showChoice();
 }
 
 // Nothing is drawn until every picture in view has come, so no variant is ever a frame ahead of another.
 let drawing = null;
-let stale = false;
+let updates = 0;
 
 async function drawUntilCurrent() {
   document.body.setAttribute("aria-busy", true);
-  while (stale) {
+  for (let drawn = 0; drawn < updates; ) {
     await new Promise(requestAnimationFrame);
-    stale = false;
+    drawn = updates;
     const asked = { ...state };
     const images = await loadView();
     if (["view", "a", "b"].some((key) => asked[key] !== state[key])) continue;
@@ -194,8 +199,8 @@ async function drawUntilCurrent() {
 
 function update(changes) {
   Object.assign(state, changes);
-  stale = true;
-  drawing ??= drawUntilCurrent();
+  updates++;
+  drawing = drawing || drawUntilCurrent();
   return drawing;
 }
 
@@ -205,16 +210,16 @@ let playback = 0;
 
 async function togglePlay() {
   const own = ++playback;
-  update({ playing: !state.playing && frames.length > 1 });
+  update({ playing: !state.playing && frameNumbers.length > 1 });
   for (let due = performance.now(); state.playing; ) {
     due = Math.max(due + frameTime, performance.now());
     await new Promise((resolve) => setTimeout(resolve, due - performance.now()));
     if (own !== playback || !state.playing) return;
-    await update({ frame: (state.frame + 1) % frames.length });
+    await update({ frame: frameAhead(1) });
   }
 }
 
-const stepFrame = (by) => update({ playing: false, frame: (state.frame + by + frames.length) % frames.length });
+const stepFrame = (by) => update({ playing: false, frame: frameAhead(by) });
 
 // Zoom and pan
 
@@ -275,7 +280,7 @@ function choose(side, variant) {
 
 function stepB(by) {
   const others = rendered.filter((variant) => variant !== state.a);
-  update({ b: others[(others.indexOf(state.b) + by + others.length) % others.length] ?? state.b });
+  update({ b: others[(others.indexOf(state.b) + by + others.length) % others.length] || state.b });
 }
 
 const moveSplit = (split) => update({ split: clamp(split, 0, 1) });
@@ -337,10 +342,10 @@ function onKey(event) {
 function drawCostBars() {
   const sound = variants.filter(({ card }) => card.classList.contains("ok"));
   const costs = sound.map(({ card }) => numbersIn(card.dataset.costs));
-  const highest = costs[0]?.map((_, column) => Math.max(...costs.map((row) => row[column] || 0)));
+  const highest = (column) => Math.max(...costs.map((row) => row[column] || 0));
   sound.forEach(({ card }, row) =>
     card.querySelectorAll("dd").forEach((figure, column) => {
-      figure.style.setProperty("--share", `${(100 * costs[row][column]) / highest[column] || 0}%`);
+      figure.style.setProperty("--share", `${(100 * costs[row][column]) / highest(column) || 0}%`);
     }),
   );
 }
@@ -348,7 +353,7 @@ function drawCostBars() {
 function wireVariant(variant) {
   const { card, canvas } = variant;
   for (const side of ["a", "b"]) {
-    byId(`choose-${side}`).add(new Option(card.querySelector("h2").textContent, variant.number));
+    byId(`choose-${side}`).add(new Option(card.querySelector("h2").textContent));
     card.querySelector(`.as-${side}`).addEventListener("click", () => choose(side, variant));
   }
   canvas.addEventListener("dblclick", () => update({ view: "wipe", b: variant === state.a ? state.b : variant }));
@@ -365,7 +370,7 @@ function wirePage() {
   for (const [id, action] of Object.entries(buttons)) byId(id).addEventListener("click", action);
   for (const { card } of variants) card.querySelector(".copy").addEventListener("click", () => copyCommand(card));
   for (const side of ["a", "b"]) {
-    byId(`choose-${side}`).addEventListener("change", ({ target }) => choose(side, variants[target.value - 1]));
+    byId(`choose-${side}`).addEventListener("change", ({ target }) => choose(side, rendered[target.selectedIndex]));
   }
   byId("gain").addEventListener("input", ({ target }) => update({ gain: 2 ** target.value }));
   byId("scrub").addEventListener("input", ({ target }) => update({ playing: false, frame: Number(target.value) }));
@@ -374,11 +379,11 @@ function wirePage() {
   onWheel(byId("stage"), stage);
   document.addEventListener("keydown", onKey);
   // After a click, the space bar should play, and not press that button again.
-  document.addEventListener("click", (event) => event.detail > 0 && event.target.closest("button")?.blur());
+  document.addEventListener("click", ({ detail, target }) => detail > 0 && target.matches("button") && target.blur());
   new ResizeObserver(() => update()).observe(document.querySelector("main"));
 
-  byId("scrub").max = frames.length - 1;
-  byId("transport").hidden = frames.length < 2;
+  byId("scrub").max = frameNumbers.length - 1;
+  byId("transport").hidden = frameNumbers.length < 2;
   const columns = variants.length <= 3 ? variants.length : Math.ceil(Math.sqrt(variants.length));
   document.body.style.setProperty("--columns", columns);
 }
