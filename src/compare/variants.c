@@ -52,14 +52,16 @@ static void append_shortest(GString *text, double exact, double slack)
     g_string_append_printf(text, "%.9g", round(exact / unit) * unit + 0.0);
 }
 
-static const char *range_value(const Range *range, double share)
+/* The value may be off by `leeway`, which like `share` is a fraction of the range. */
+static const char *range_value(const Range *range, double share, double leeway)
 {
     g_autoptr(GString) text = g_string_new(range->width > 1 ? "[" : "");
     for (int i = 0; i < range->width; i++) {
         double first = range->first[i], last = range->last[i];
         g_string_append(text, i ? "," : "");
         double exact = first * (1 - share) + last * share;
-        append_shortest(text, exact, FLT_EPSILON * (fabs(exact) + (share < 1 ? fabs(first) : 0)));
+        double noise = FLT_EPSILON * (fabs(exact) + (share < 1 ? fabs(first) : 0));
+        append_shortest(text, exact, noise + leeway * fabs(last - first));
     }
     return intern(g_string_append(text, range->width > 1 ? "]" : "")->str);
 }
@@ -79,8 +81,10 @@ static bool add_range(Axis *axis, const Range *range, const char *text, GError *
     double steps = is_step ? fabs((double)range->last[0] - range->first[0]) / given : given - 1;
     steps = fabs(steps - round(steps)) < 1e-3 ? round(steps) : steps;
     axis->has_range = true;
-    for (int i = 0; i <= MIN(steps, MOST_VARIANTS); i++)
-        g_ptr_array_add(axis->values, (char *)range_value(range, i ? i / steps : 0));
+    for (int i = 0; i <= MIN(steps, MOST_VARIANTS); i++) {
+        bool is_exact = is_step || i == 0 || i == steps;
+        g_ptr_array_add(axis->values, (char *)range_value(range, i ? i / steps : 0, is_exact ? 0 : 1e-3 / steps));
+    }
     return true;
 }
 
