@@ -50,7 +50,7 @@ SIMD_INLINE vmask load_sweep(const Blur *blur, const Lattice *lattice, int offse
     sweep->time[0] = next > pose ? primitive->poses[pose].time : 0;
     sweep->time[1] = next > pose ? primitive->poses[next].time : 1;
     sweep->per_time = 1 / (sweep->time[1] - sweep->time[0]);
-    vmask real = quads_at(lattice, offset);
+    vmask real = stack_quads_at(grid, lattice, offset);
     for (int c = 0; c < 3; c++) {
         float scale = c < 2 ? blur->camera->raster_scale[c] : 1;
         Corners from = corners_load(plane_at(grid->positions, 3 * pose + c, grid->stride), lattice, offset);
@@ -342,7 +342,7 @@ void SIMD_NAME(sample_blurred_grid)(Worker *worker, Samples *samples, const Grid
         blur.last_pixel[axis] = floor_divide(samples->strata.max[axis] - view->filter_reach[axis], view->samples[axis]);
     }
     int sweeps = MAX(1, grid->surface->primitive->pose_count - 1);
-    for (const Lattice *lattice = grid->lattices; lattice < grid->lattices + grid->lattice_count; lattice++)
+    for (const Lattice *lattice = grid->stacks; lattice < grid->stacks + grid->stack_count; lattice++)
         for (int offset = 0; offset < lattice_span(lattice); offset += LANES)
             for (int pose = 0; pose < sweeps; pose++)
                 sample_sweep(&blur, lattice, offset, pose);

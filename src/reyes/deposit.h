@@ -123,14 +123,8 @@ SIMD_INLINE void store_channels(vfloat *to, const vfloat (*terms)[4], int count,
         to[i] = v_select(hits.mask, interpolate(terms[i], lane, hits), to[i]);
 }
 
-/* Neighbouring micropolygons fill one sheet between them. Hits that find their place taken start the next. */
-SIMD_INLINE void deposit_in_sheet(const Deposit *deposit, DepositPath path, int index, int lane, Hits hits, vfloat z)
+SIMD_INLINE void store_in_sheet(const Deposit *deposit, DepositPath path, Sheet *sheet, int lane, Hits hits, vfloat z)
 {
-    Layers *layers = &deposit->samples->layers[index];
-    Sheet *sheet = layers->count ? layers->sheets[layers->count - 1] : NULL;
-    if (!sheet || v_any(hits.mask & v_less(sheet->z, v_splat(INFINITY))))
-        sheet = SIMD_NAME(samples_add_sheet)(deposit->samples, layers);
-
     int value_count = path == DEPOSIT_VEIL ? 3 : deposit->value_count;
     sheet->z = v_select(hits.mask, z, sheet->z);
     sheet->rank = v_select_int(hits.mask, v_splat_int(deposit->rank), sheet->rank);
@@ -140,6 +134,24 @@ SIMD_INLINE void deposit_in_sheet(const Deposit *deposit, DepositPath path, int 
     else
         for (int i = 0; i < 3; i++)
             sheet->opacity[i] = v_select(hits.mask, v_splat(1), sheet->opacity[i]);
+}
+
+SIMD_INLINE void deposit_in_layers(const Deposit *deposit, DepositPath path, int index, int lane, Hits hits, vfloat z)
+{
+    Layers *layers = &deposit->samples->layers[index];
+    if (layers->count >= MAX(layers->next_packing, FIRST_PACKING))
+        SIMD_NAME(samples_pack_sheets)(deposit->samples, index);
+    vint heights = layers->heights;
+    vmask left = hits.mask;
+    do {
+        int height = layers->heights[__builtin_ctz(v_bits(left))];
+        if (height == layers->count)
+            SIMD_NAME(samples_add_sheet)(deposit->samples, layers);
+        vmask level = left & v_equal_int(heights, v_splat_int(height));
+        store_in_sheet(deposit, path, layers->sheets[height], lane, (Hits){level, hits.u, hits.v}, z);
+        left &= ~level;
+    } while (v_any(left));
+    layers->heights = v_select_int(hits.mask, heights + 1, heights);
 }
 
 SIMD_INLINE vmask is_in_front(vfloat z, vint rank, vfloat other_z, vint other_rank)
@@ -160,7 +172,7 @@ SIMD_INLINE void deposit_hits(const Deposit *deposit, DepositPath path, Block *b
     if (path >= DEPOSIT_VEIL && !v_any(hits.mask))
         return;
     if (path == DEPOSIT_VEIL || (path == DEPOSIT_GENERAL && deposit->layered)) {
-        deposit_in_sheet(deposit, path, index, lane, hits, z);
+        deposit_in_layers(deposit, path, index, lane, hits, z);
         return;
     }
     block->z = v_select(hits.mask, z, block->z);

@@ -32,6 +32,14 @@ typedef struct Grid {
     /* Snapped raster x and y, and depth. A blurred surface has three planes for each pose, in camera space. */
     float *positions;
 
+    /*
+     * For sampling, neighbouring lattices of one width are stacked into one, which keeps the vectors full. `joints`
+     * is then 1 at the points of each one's last row, where no micropolygon starts.
+     */
+    Lattice *stacks;
+    int stack_count;
+    float *joints;
+
     Unshaded *unshaded; /* NULL once it is shaded */
 
     /* The view's values, then three planes of opacity unless it is opaque, then trim distances if it is trimmed. */

@@ -83,10 +83,14 @@ static void square_to_disc(float a, float b, float *x, float *y)
     *y = radius * sinf(angle);
 }
 
-/* A step that visits all of `count` lens cells, and puts those of neighbouring times far apart. */
-static int golden_step(int count)
+/* Steps of these shares of the way round put the lens cells, and the strata, of neighbouring times far apart. */
+#define GOLDEN_SHARE 0.618034
+#define SILVER_SHARE 0.414214
+
+/* A step near that share of `count` which visits every one. */
+static int spreading_step(int count, double share)
 {
-    for (int step = (int)(0.618034 * count + 0.5);; step++) {
+    for (int step = (int)(share * count + 0.5);; step++) {
         int a = step, b = count;
         while (b) {
             int rest = a % b;
@@ -106,17 +110,17 @@ static void widen(float range[2], float value)
 
 static void store_slices(Pattern *pattern, const View *view, int x, int y, const Sample *samples, uint32_t *state)
 {
-    int count = pattern->slice_count, columns = view->samples[0], step = golden_step(count);
-    int index = strip_index(x, y, pattern->period), order[count];
-    shuffle(order, count, state);
-    for (int i = 0; i < count; i++) {
+    int count = pattern->slice_count, columns = view->samples[0], lens_step = spreading_step(count, GOLDEN_SHARE),
+        stratum_step = spreading_step(count, SILVER_SHARE);
+    int index = strip_index(x, y, pattern->period), stratum = (int)(next_random(state) % (uint32_t)count);
+    for (int i = 0; i < count; i++, stratum = (stratum + stratum_step) % count) {
         Slice *slice = &pattern->slices[i];
-        slice->x[index] = (float)x + samples[order[i]].x;
-        slice->y[index] = (float)y + samples[order[i]].y;
-        slice->strata[index][0] = (uint8_t)(order[i] % columns);
-        slice->strata[index][1] = (uint8_t)(order[i] / columns);
+        slice->x[index] = (float)x + samples[stratum].x;
+        slice->y[index] = (float)y + samples[stratum].y;
+        slice->strata[index][0] = (uint8_t)(stratum % columns);
+        slice->strata[index][1] = (uint8_t)(stratum / columns);
 
-        int cell = i * step % count, cell_row = cell / columns;
+        int cell = i * lens_step % count, cell_row = cell / columns;
         float a = 2 * ((float)(cell % columns) + next_fraction(state)) / (float)columns - 1;
         float b = 2 * ((float)cell_row + next_fraction(state)) / (float)view->samples[1] - 1;
         if (view->lens_radius > 0)
@@ -134,14 +138,16 @@ static uint32_t quantise(float *value, float least, float step)
     return steps;
 }
 
-static void pack_slice(Slice *slice, int period, uint32_t *state)
+/* Every slice draws the same numbers, so that a pixel's times are evenly spaced. */
+static void pack_slice(Slice *slice, int period)
 {
+    uint32_t state = 3;
     slice->lens_step[0] = (slice->lens_x[1] - slice->lens_x[0]) / ((1 << LENS_BITS) - 1);
     slice->lens_step[1] = (slice->lens_y[1] - slice->lens_y[0]) / ((1 << LENS_BITS) - 1);
     for (int y = 0; y < period; y++)
         for (int x = 0; x < period; x++) {
             int index = strip_index(x, y, period);
-            uint32_t time = next_random(state) >> (32 - TIME_BITS);
+            uint32_t time = next_random(&state) >> (32 - TIME_BITS);
             slice->times[index] = slice->time[0] + (float)time * slice->time_step;
             uint32_t word = quantise(&slice->lens_ys[index], slice->lens_y[0], slice->lens_step[1]);
             word = word << LENS_BITS | quantise(&slice->lens_xs[index], slice->lens_x[0], slice->lens_step[0]);
@@ -193,7 +199,7 @@ Pattern pattern_make(Arena *arena, const View *view, bool blurred)
                 store_slices(&pattern, view, x, y, samples, &blur_state);
         }
     for (int i = 0; i < pattern.slice_count; i++)
-        pack_slice(&pattern.slices[i], pattern.period, &blur_state);
+        pack_slice(&pattern.slices[i], pattern.period);
     return pattern;
 }
 

@@ -38,6 +38,12 @@ SIMD_INLINE vmask quads_at(const Lattice *lattice, int offset)
     return v_less(row_start, next) & v_first(lattice_span(lattice) - offset);
 }
 
+SIMD_INLINE vmask stack_quads_at(const Grid *grid, const Lattice *stack, int offset)
+{
+    vmask starts = quads_at(stack, offset);
+    return grid->joints ? starts & v_equal(v_load(grid->joints + stack->first + offset), v_splat(0)) : starts;
+}
+
 /* A micropolygon is the triangles 0-1-3 and 0-3-2. This is twice the signed area of one of them. */
 SIMD_INLINE vfloat triangle_area(Corners x, Corners y, int second, int third)
 {

@@ -1,6 +1,9 @@
 /* From each sample's hits to its one colour, alpha and depth. */
 #include "reyes/deposit.h"
 
+/* Less light than this, a tenth of a step at 16 bits, counts as none. */
+#define NO_LIGHT 1.5e-6f
+
 /* Returns false if the two were in order in every lane. */
 SIMD_INLINE bool order_sheets(Sheet *front, Sheet *back, size_t vectors)
 {
@@ -20,12 +23,41 @@ SIMD_INLINE bool order_sheets(Sheet *front, Sheet *back, size_t vectors)
 static void sort_sheets(const Layers *layers, size_t vectors)
 {
     int gap = 1;
-    while (gap < layers->count / 24)
+    while (gap < layers->count / 12)
         gap = 3 * gap + 1;
     for (; gap > 0; gap /= 3)
         for (int i = gap; i < layers->count; i++)
             for (int j = i; j >= gap && order_sheets(layers->sheets[j - gap], layers->sheets[j], vectors); j -= gap)
                 ;
+}
+
+void SIMD_NAME(samples_pack_sheets)(Samples *samples, int index)
+{
+    Layers *layers = &samples->layers[index];
+    Block *block = block_at(samples, index);
+    sort_sheets(layers, samples->sheet_size / sizeof(vfloat));
+    /* Solids and depth files need hits that do not show. */
+    bool may_drop = !samples->has_solids && !samples->view->frame->wants_depth;
+    vvec3 light = {v_splat(1), v_splat(1), v_splat(1)};
+    layers->heights = (vint){0};
+    int count = 0;
+    for (; count < layers->count; count++) {
+        Sheet *sheet = layers->sheets[count];
+        if (may_drop) {
+            vmask dark = v_less(v_max(light.x, v_max(light.y, light.z)), v_splat(NO_LIGHT));
+            block->z = v_select(dark, v_min(block->z, sheet->z), block->z);
+            sheet->z = v_select(v_less_equal(sheet->z, block->z) & ~dark, sheet->z, v_splat(INFINITY));
+        }
+        vmask filled = v_less(sheet->z, v_splat(INFINITY));
+        if (!v_any(filled))
+            break;
+        layers->heights = v_select_int(filled, layers->heights + 1, layers->heights);
+        light.x = v_select(filled, light.x * (1 - v_clamp(sheet->opacity[0], 0, 1)), light.x);
+        light.y = v_select(filled, light.y * (1 - v_clamp(sheet->opacity[1], 0, 1)), light.y);
+        light.z = v_select(filled, light.z * (1 - v_clamp(sheet->opacity[2], 0, 1)), light.z);
+    }
+    layers->count = count;
+    layers->next_packing = count + count / 2;
 }
 
 SIMD_INLINE vmask is_matte(vint rank)

@@ -27,9 +27,16 @@ typedef struct Sheet {
     vfloat values[];
 } Sheet;
 
+/* A stack of sheets is packed when it has grown this tall, and again whenever it has grown by half. */
+enum { FIRST_PACKING = 40 };
+
+/* Each sample's hits fill its lane of the sheets from the first on. */
 typedef struct Layers {
+    vint heights;
     Sheet **sheets;
     int count, capacity;
+    int owned; /* those past `count` were emptied by packing, and are used again */
+    int next_packing;
 } Layers;
 
 typedef struct Samples {
@@ -79,7 +86,10 @@ void SIMD_NAME(samples_clear)(Samples *samples, const Bucket *bucket);
 /* True if opaque hits hide all of the bound that lies in the bucket. */
 bool SIMD_NAME(samples_hide)(Samples *samples, const ScreenBound *bound);
 
-Sheet *SIMD_NAME(samples_add_sheet)(Samples *samples, Layers *layers);
+void SIMD_NAME(samples_add_sheet)(Samples *samples, Layers *layers);
+
+/* Sorts a block's hits, and drops those that can no longer show. */
+void SIMD_NAME(samples_pack_sheets)(Samples *samples, int index);
 
 void SIMD_NAME(sample_sharp_grid)(Worker *worker, Samples *samples, const Grid *grid);
 void SIMD_NAME(sample_blurred_grid)(Worker *worker, Samples *samples, const Grid *grid);

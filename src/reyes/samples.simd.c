@@ -22,7 +22,7 @@ Samples *SIMD_NAME(samples_new)(const View *view, const Pattern *pattern, int bu
     samples->block_size = sizeof(Block) + values;
     samples->sheet_size = sizeof(Sheet) + values;
     samples->blocks = g_aligned_alloc((size_t)samples->capacity, samples->block_size, VECTOR_ALIGNMENT);
-    samples->layers = g_new0(Layers, samples->capacity);
+    samples->layers = g_aligned_alloc0((size_t)samples->capacity, sizeof(Layers), VECTOR_ALIGNMENT);
     samples->sheet_pages = g_ptr_array_new_with_free_func(g_aligned_free);
     /* Depth, the values, opacity and the trim distance. */
     samples->terms = g_aligned_alloc((size_t)view->value_count + 5, sizeof(vfloat[4]), VECTOR_ALIGNMENT);
@@ -33,7 +33,7 @@ void SIMD_NAME(samples_free)(Samples *samples)
 {
     for (int i = 0; i < samples->capacity; i++)
         g_free(samples->layers[i].sheets);
-    g_free(samples->layers);
+    g_aligned_free(samples->layers);
     g_ptr_array_unref(samples->sheet_pages);
     g_aligned_free(samples->blocks);
     g_aligned_free(samples->terms);
@@ -74,7 +74,7 @@ static void clear_row(Samples *samples, int row)
 void SIMD_NAME(samples_clear)(Samples *samples, const Bucket *bucket)
 {
     for (int i = 0; samples->layered && i < samples->columns * samples->rows; i++)
-        samples->layers[i].count = 0;
+        samples->layers[i] = (Layers){.sheets = samples->layers[i].sheets, .capacity = samples->layers[i].capacity};
     samples->layered = false;
     samples->sheets_used = 0;
     samples->hidden_from = INFINITY;
@@ -105,21 +105,24 @@ bool SIMD_NAME(samples_hide)(Samples *samples, const ScreenBound *bound)
     return true;
 }
 
-Sheet *SIMD_NAME(samples_add_sheet)(Samples *samples, Layers *layers)
+static Sheet *take_sheet(Samples *samples)
 {
     unsigned page = (unsigned)samples->sheets_used / SHEETS_A_PAGE,
              slot = (unsigned)samples->sheets_used % SHEETS_A_PAGE;
     samples->sheets_used++;
     if (page == samples->sheet_pages->len)
         g_ptr_array_add(samples->sheet_pages, g_aligned_alloc0(SHEETS_A_PAGE, samples->sheet_size, VECTOR_ALIGNMENT));
-    Sheet *sheet = (Sheet *)((char *)samples->sheet_pages->pdata[page] + slot * samples->sheet_size);
-    sheet->z = v_splat(INFINITY);
+    return (Sheet *)((char *)samples->sheet_pages->pdata[page] + slot * samples->sheet_size);
+}
 
+void SIMD_NAME(samples_add_sheet)(Samples *samples, Layers *layers)
+{
     if (layers->count == layers->capacity) {
         layers->capacity = MAX(16, 2 * layers->capacity);
         layers->sheets = g_renew(Sheet *, layers->sheets, layers->capacity);
     }
-    layers->sheets[layers->count++] = sheet;
+    if (layers->count == layers->owned)
+        layers->sheets[layers->owned++] = take_sheet(samples);
+    layers->sheets[layers->count++]->z = v_splat(INFINITY);
     samples->layered = true;
-    return sheet;
 }

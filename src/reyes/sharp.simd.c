@@ -80,7 +80,7 @@ SIMD_INLINE unsigned set_up(const Deposit *deposit, const Lattice *lattice, int 
 
     Corners z = corners_load(plane_at(grid->positions, 2, grid->stride), lattice, offset);
     vfloat share = hem_share(deposit->hem, (x_max - x_min) + (y_max - y_min));
-    live &= quads_at(lattice, offset) & corners_are_finite(x) & corners_are_finite(y);
+    live &= stack_quads_at(grid, lattice, offset) & corners_are_finite(x) & corners_are_finite(y);
     live &= set_up_triangle(&quads->triangles[0], x, y, 1, facing, share) |
             set_up_triangle(&quads->triangles[1], x, y, 2, -facing, share);
     if (!v_any(live))
@@ -151,7 +151,7 @@ SIMD_INLINE void sample_lattices(Deposit deposit, DepositPath path, ReyesStats *
     vfloat terms[7][4];
     if (path != DEPOSIT_GENERAL)
         deposit.terms = terms;
-    for (const Lattice *lattice = grid->lattices; lattice < grid->lattices + grid->lattice_count; lattice++)
+    for (const Lattice *lattice = grid->stacks; lattice < grid->stacks + grid->stack_count; lattice++)
         for (int offset = 0; offset < lattice_span(lattice); offset += LANES) {
             Quads quads;
             unsigned live = set_up(&deposit, lattice, offset, facing, &quads);

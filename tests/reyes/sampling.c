@@ -71,6 +71,17 @@ static void test_many_layers(void)
     assert_all_pixels(RENDER(scratch, scene->str), (float[]){(float)red, 0, 0, (float)(1 - pow(0.98, 200))});
 }
 
+/* Hits behind the point where no light is left are dropped, and that must not show. */
+static void test_layers_that_saturate(void)
+{
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(GString) scene = g_string_new("Format 16 16 1\n" WORLD "Opacity [0.5 0.5 0.5]\n");
+    for (int i = 0; i < 100; i++)
+        g_string_append_printf(scene, "Translate 0 0 1\nColor [%d %d 0]\n" SHEET("1"), i % 2, 1 - i % 2);
+    g_string_append(scene, "WorldEnd\n");
+    assert_all_pixels(RENDER(scratch, scene->str), (float[]){1.0f / 3, 2.0f / 3, 0, 1});
+}
+
 static void test_ties_go_to_the_first(void)
 {
     g_autoptr(Scratch) scratch = scratch_new();
@@ -168,6 +179,7 @@ int main(int argc, char **argv)
     g_test_add_data_func("/sampling/layers/jittered", "", test_layers_are_hit_once);
     g_test_add_data_func("/sampling/layers/regular", "Hider \"hidden\" \"jitter\" [0]", test_layers_are_hit_once);
     g_test_add_func("/sampling/layers/many", test_many_layers);
+    g_test_add_func("/sampling/layers/saturated", test_layers_that_saturate);
     g_test_add_func("/sampling/ties", test_ties_go_to_the_first);
     g_test_add_func("/sampling/matte", test_matte_behind_a_veil);
     g_test_add_func("/sampling/motion", test_motion_ramp);
