@@ -2,8 +2,8 @@
 
 #include "base/isa.h"
 
-#include <stdalign.h>
 #include <malloc.h>
+#include <stdalign.h>
 #include <string.h>
 
 enum { FIRST_CHUNK = 4 << 10, LARGEST_CHUNK = 256 << 10 };

@@ -135,7 +135,9 @@ static Box bound_planes(const float *planes, int count, int stride)
     vvec3 min = {v_splat(INFINITY), v_splat(INFINITY), v_splat(INFINITY)}, max = {-min.x, -min.y, -min.z};
     for (int i = 0; i < count; i += LANES) {
         vvec3 P = v3_load(planes + i, stride);
-        P = v3_scale(P, v_select(v_first(count - i), v_splat(1), v_splat(NAN)));
+        vmask real = v_first(count - i);
+        P = (vvec3){v_select(real, P.x, v_splat(NAN)), v_select(real, P.y, v_splat(NAN)),
+                    v_select(real, P.z, v_splat(NAN))};
         min = (vvec3){v_min(P.x, min.x), v_min(P.y, min.y), v_min(P.z, min.z)};
         max = (vvec3){v_max(P.x, max.x), v_max(P.y, max.y), v_max(P.z, max.z)};
     }
