@@ -135,7 +135,7 @@ static bool find_space(const ShaderInstance *instance, const char *name, bool to
     const Space *space = name == world->shader_name ? &instance->space : named_space(instance, name);
     if (space)
         *matrix = to_camera ? &space->to_camera : &space->from_camera;
-    return space != NULL;
+    return space || strcmp(name, "eye") == 0; /* the RenderMan Companion's name for camera space */
 }
 
 bool shader_instance_space(const ShaderInstance *instance, const Matrix *object_to_camera,

@@ -120,6 +120,17 @@ static void test_pixar_texture_is_named(void)
     assert_failed_with(RIBTIDE(scratch, "a.rib"), 1, "Pixar's private texture format");
 }
 
+static void test_eye_space(void)
+{
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "old.sl", "surface old() { Ci = zcomp(point \"eye\" (0, 0, 0.25)); }");
+    Picture picture = RENDER(scratch, VIEW "Translate 0 0 2 WorldBegin Surface \"old\"\n" LEFT_HALF "WorldEnd");
+    assert_color(picture, 3, 8, 0.25f, 0.25f, 0.25f);
+    picture = RENDER(scratch,
+                     VIEW "Translate 0 0 2 WorldBegin CoordinateSystem \"eye\" Surface \"old\"\n" LEFT_HALF "WorldEnd");
+    assert_color(picture, 3, 8, 2.25f, 2.25f, 2.25f);
+}
+
 static void test_printing_spares_json(void)
 {
     g_autoptr(Scratch) scratch = scratch_new();
@@ -143,6 +154,7 @@ int main(int argc, char **argv)
     g_test_add_func("/classics/foreign-lines", test_foreign_lines);
     g_test_add_func("/classics/program-beside-shader", test_program_beside_shader);
     g_test_add_func("/classics/pixar-texture", test_pixar_texture_is_named);
+    g_test_add_func("/classics/eye-space", test_eye_space);
     g_test_add_func("/classics/printing", test_printing_spares_json);
     return g_test_run();
 }
