@@ -14,7 +14,7 @@ enum { DEEPEST_SPLIT = 9 };
 typedef struct Flattener {
     const ShapeInput *input;
     const Trim *trim;
-    GArray *points; /* of the loop so far */
+    GArray *points; /* of all loops so far */
 } Flattener;
 
 /* Homogeneous points, with the weight in z. */
@@ -32,7 +32,7 @@ static TrimPoint project(const Trim *trim, Vec3 point)
 static bool is_straight(const Trim *trim, const Arc *arc)
 {
     TrimPoint start = project(trim, arc->points[0]), end = project(trim, arc->points[arc->order - 1]);
-    float du = end.u - start.u, dv = end.v - start.v, length = hypotf(du, dv);
+    float du = end.u - start.u, dv = end.v - start.v, length = sqrtf(du * du + dv * dv);
     for (int i = 1; i < arc->order - 1; i++) {
         TrimPoint point = project(trim, arc->points[i]);
         float u = point.u - start.u, v = point.v - start.v;
@@ -43,15 +43,14 @@ static bool is_straight(const Trim *trim, const Arc *arc)
     return true;
 }
 
-static Arc take_first_half(Arc *arc)
+static void take_first_half(Arc *arc, Arc *first)
 {
-    Arc first = {.order = arc->order};
+    first->order = arc->order;
     for (int level = 0; level < arc->order; level++) {
-        first.points[level] = arc->points[0];
+        first->points[level] = arc->points[0];
         for (int i = 0; i < arc->order - 1 - level; i++)
             arc->points[i] = vec3_scale(vec3_add(arc->points[i], arc->points[i + 1]), 0.5f);
     }
-    return first;
 }
 
 static void add_point(const Flattener *flattener, Vec3 homogeneous)
@@ -67,7 +66,8 @@ static void add_point(const Flattener *flattener, Vec3 homogeneous)
 static void flatten_arc(const Flattener *flattener, Arc *arc, int depth)
 {
     while (depth++ < DEEPEST_SPLIT && !is_straight(flattener->trim, arc)) {
-        Arc first = take_first_half(arc);
+        Arc first;
+        take_first_half(arc, &first);
         flatten_arc(flattener, &first, depth);
     }
     add_point(flattener, arc->points[arc->order - 1]);
@@ -91,24 +91,21 @@ static void flatten_curve(const Flattener *flattener, NurbsAxis curve, const Tri
 }
 
 /* Ends that do not quite meet are joined. */
-static bool close_loop(const Flattener *flattener, GArray *segments)
+static bool close_loop(const Flattener *flattener, guint first)
 {
     GArray *points = flattener->points;
-    for (guint i = 0; i < points->len; i++) {
-        TrimSegment segment = {g_array_index(points, TrimPoint, i),
-                               g_array_index(points, TrimPoint, (i + 1) % points->len)};
-        if (!isfinite(segment.start.u + segment.start.v))
+    for (guint i = first; i < points->len; i++)
+        if (!isfinite(g_array_index(points, TrimPoint, i).u + g_array_index(points, TrimPoint, i).v))
             return REFUSE(flattener->input, "%s: the weights reach zero, which takes a curve to infinity", request);
-        g_array_append_val(segments, segment);
-    }
-    g_array_set_size(points, 0);
+    g_array_append_vals(points, (TrimPoint[]){g_array_index(points, TrimPoint, first), {NAN, NAN}}, 2);
     return true;
 }
 
-static bool flatten_loops(const Flattener *flattener, const TrimCurves *curves, GArray *segments)
+static bool flatten_loops(const Flattener *flattener, const TrimCurves *curves)
 {
     int curve = 0, first_knot = 0, first_point = 0;
     for (int loop = 0; loop < curves->curve_counts.count; loop++) {
+        guint loop_start = flattener->points->len;
         for (int end = curve + curves->curve_counts.items[loop]; curve < end; curve++) {
             int count = curves->point_counts.items[curve], order = curves->orders.items[curve];
             NurbsAxis axis = {count,
@@ -122,7 +119,7 @@ static bool flatten_loops(const Flattener *flattener, const TrimCurves *curves, 
             first_knot += count + order;
             first_point += count;
         }
-        if (!close_loop(flattener, segments))
+        if (!close_loop(flattener, loop_start))
             return false;
     }
     return true;
@@ -186,7 +183,8 @@ static void build_tree(Arena *arena, Trim *trim)
         leaves[i] = (UvRect){INFINITY, -INFINITY, INFINITY, -INFINITY};
     for (int i = 0; i < trim->segment_count; i++) {
         UvRect *leaf = &leaves[i / SEGMENTS_IN_LEAF];
-        *leaf = rect_union(*leaf, rect_union(rect_at(trim->segments[i].start), rect_at(trim->segments[i].end)));
+        if (!isnan(trim->points[i].u + trim->points[i + 1].u))
+            *leaf = rect_union(*leaf, rect_union(rect_at(trim->points[i]), rect_at(trim->points[i + 1])));
     }
     for (ptrdiff_t i = trim->leaf_count - 1; i > 0; i--)
         boxes[i] = rect_union(boxes[2 * i], boxes[2 * i + 1]);
@@ -204,12 +202,11 @@ const Trim *trim_new(const ShapeInput *input, const TrimCurves *curves)
 
     g_autoptr(Arena) scratch = arena_new();
     g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(TrimPoint));
-    g_autoptr(GArray) segments = g_array_new(FALSE, FALSE, sizeof(TrimSegment));
     ShapeInput passing = {.arena = scratch, .where = input->where, .diagnostics = input->diagnostics};
-    if (!flatten_loops(&(Flattener){&passing, trim, points}, curves, segments))
+    if (!flatten_loops(&(Flattener){&passing, trim, points}, curves))
         return NULL;
-    trim->segments = arena_copy(input->arena, segments->data, sizeof(TrimSegment) * segments->len);
-    trim->segment_count = (int)segments->len;
+    trim->points = arena_copy(input->arena, points->data, sizeof(TrimPoint) * points->len);
+    trim->segment_count = (int)points->len - 1;
     build_tree(input->arena, trim);
     return trim;
 }

@@ -4,21 +4,17 @@
 #include "base/isa.h"
 #include "geometry/primitives.h"
 
-enum { SEGMENTS_IN_LEAF = 4 };
+enum { SEGMENTS_IN_LEAF = 8 };
 
 typedef struct TrimPoint {
     float u, v;
 } TrimPoint;
 
-typedef struct TrimSegment {
-    TrimPoint start, end;
-} TrimSegment;
-
 /* Its coordinates are scaled so that the loops fill the unit square: knot ranges often differ widely in u and v. */
 struct Trim {
     TrimPoint origin, scale;
-    const TrimSegment *segments;
-    const UvRect *boxes; /* box 1 is the root, box i has children 2i and 2i + 1, and leaves start at leaf_count */
+    const TrimPoint *points; /* segment i joins points i and i + 1; a NaN follows each loop */
+    const UvRect *boxes;     /* box 1 is the root, box i has children 2i and 2i + 1, and leaves start at leaf_count */
     int segment_count, leaf_count;
 };
 

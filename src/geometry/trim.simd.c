@@ -9,16 +9,16 @@ typedef struct Probe {
 } Probe;
 
 /* Counts the crossings of a ray from each point toward greater u. */
-SIMD_INLINE void visit_segment(Probe *probe, TrimSegment segment)
+SIMD_INLINE void visit_segment(Probe *probe, TrimPoint start, TrimPoint end)
 {
-    float du = segment.end.u - segment.start.u, dv = segment.end.v - segment.start.v;
-    vfloat u = probe->u - segment.start.u, v = probe->v - segment.start.v;
+    float du = end.u - start.u, dv = end.v - start.v;
+    vfloat u = probe->u - start.u, v = probe->v - start.v;
     vfloat along = v_clamp((u * du + v * dv) * (1 / (du * du + dv * dv)), 0, 1);
     vfloat off_u = u - along * du, off_v = v - along * dv;
     probe->nearest = v_min(off_u * off_u + off_v * off_v, probe->nearest);
 
-    vmask level = v_less(probe->v, v_splat(segment.start.v)) ^ v_less(probe->v, v_splat(segment.end.v));
-    vmask within = v_less_equal(probe->u, v_splat(float_max(segment.start.u, segment.end.u)));
+    vmask level = v_less(probe->v, v_splat(start.v)) ^ v_less(probe->v, v_splat(end.v));
+    vmask within = v_less_equal(probe->u, v_splat(float_max(start.u, end.u)));
     probe->inside ^= level & within & v_less(u, v * (du / dv));
 }
 
@@ -47,7 +47,8 @@ static void search(const Trim *trim, Probe *probe)
         if (node >= trim->leaf_count) {
             int first = (node - trim->leaf_count) * SEGMENTS_IN_LEAF;
             for (int i = first; i < MIN(first + SEGMENTS_IN_LEAF, trim->segment_count); i++)
-                visit_segment(probe, trim->segments[i]);
+                if (!isnan(trim->points[i].u + trim->points[i + 1].u))
+                    visit_segment(probe, trim->points[i], trim->points[i + 1]);
             continue;
         }
         int left = 2 * node;
