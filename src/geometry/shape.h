@@ -55,8 +55,11 @@ typedef struct ShapeMethods {
     /* The u and v that shaders see over the face. NULL means the unit square. */
     UvRect (*parameter_range)(const Shape *shape, int face);
 
-    /* Distance to the nearest trim curve, in any unit: negative where the surface is cut away. NULL if untrimmed. */
-    void (*trim_distance)(const Shape *shape, const FacePoints *points, float *distances);
+    /*
+     * Distance to the nearest trim curve, in any unit: negative where the surface is cut away. It is exact as far as
+     * one `step` of a lattice reaches in u and v, and level beyond. NULL if untrimmed.
+     */
+    void (*trim_distance)(const Shape *shape, const FacePoints *points, const float step[2], float *distances);
 } ShapeMethods;
 
 typedef enum FaceForm {

@@ -139,13 +139,13 @@ static float knot_at(const SplineAxis *axis, float parameter)
     return axis->knot_min + (axis->knot_max - axis->knot_min) * parameter;
 }
 
-static void trim_distance(const Shape *shape, const FacePoints *points, float *distances)
+static void trim_distance(const Shape *shape, const FacePoints *points, const float step[2], float *distances)
 {
     const Spline *spline = (const Spline *)shape;
     UvRect range = parameter_range(shape, points->face);
     UvRect knots = {knot_at(&spline->u, range.u_min), knot_at(&spline->u, range.u_max),
                     knot_at(&spline->v, range.v_min), knot_at(&spline->v, range.v_max)};
-    SIMD_NAME(trim_measure)(spline->trim, knots, spline->keep_outside, points, distances);
+    SIMD_NAME(trim_measure)(spline->trim, knots, spline->keep_outside, points, step, distances);
 }
 
 #define SPLINE_METHODS                                                                                \

@@ -19,5 +19,6 @@ struct Trim {
 };
 
 /* Signed distances for points on a face that covers `knots`: positive on the side that is kept. */
-typedef void TrimMeasure(const Trim *trim, UvRect knots, bool keep_outside, const FacePoints *points, float *distances);
+typedef void TrimMeasure(const Trim *trim, UvRect knots, bool keep_outside, const FacePoints *points,
+                         const float step[2], float *distances);
 SIMD_DECLARE(TrimMeasure, trim_measure);

@@ -51,25 +51,25 @@ static void search(const Trim *trim, Probe *probe)
                     visit_segment(probe, trim->points[i], trim->points[i + 1]);
             continue;
         }
-        int left = 2 * node;
-        bool right_is_nearer =
-            squared_distance(probe, trim->boxes[left + 1])[0] < squared_distance(probe, trim->boxes[left])[0];
-        pending[count++] = left + !right_is_nearer;
-        pending[count++] = left + right_is_nearer;
+        pending[count++] = 2 * node;
+        pending[count++] = 2 * node + 1;
     }
 }
 
 void SIMD_NAME(trim_measure)(const Trim *trim, UvRect knots, bool keep_outside, const FacePoints *points,
-                             float *distances)
+                             const float step[2], float *distances)
 {
     /* A loop along the surface's own edge must not cut the points on that edge away, however they round. */
     const float margin = 1e-6f;
+    float du = step[0] * (knots.u_max - knots.u_min) * trim->scale.u,
+          dv = step[1] * (knots.v_max - knots.v_min) * trim->scale.v;
+    float farthest = sqrtf(du * du + dv * dv) + 4 * margin;
     float sign = keep_outside ? -1 : 1;
     for (int i = 0; i < points->count; i += LANES) {
         Probe probe = {
             .u = (v_mix_floats(knots.u_min, knots.u_max, v_load(points->u + i)) - trim->origin.u) * trim->scale.u,
             .v = (v_mix_floats(knots.v_min, knots.v_max, v_load(points->v + i)) - trim->origin.v) * trim->scale.v,
-            .nearest = v_splat(INFINITY)};
+            .nearest = v_splat(farthest * farthest)};
         search(trim, &probe);
         vfloat distance = v_sqrt(probe.nearest) * sign;
         v_store(distances + i, v_select(probe.inside, distance, -distance) + margin);

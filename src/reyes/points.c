@@ -38,6 +38,7 @@ void points_trim(const Shape *shape, const PointSet *points, float *distances)
 {
     for (int i = 0; i < points->run_count; i++) {
         FacePoints on_face = point_run_on_face(points, &points->runs[i]);
-        shape->methods->trim_distance(shape, &on_face, distances + points->runs[i].first);
+        const float step[2] = {on_face.u[1] - on_face.u[0], on_face.v[points->lattices[i].columns] - on_face.v[0]};
+        shape->methods->trim_distance(shape, &on_face, step, distances + points->runs[i].first);
     }
 }

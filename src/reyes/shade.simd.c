@@ -62,6 +62,14 @@ static void follow_snaps(const Unshaded *unshaded, const float *from, float *to)
         to[snap->point] = from[snap->from] + snap->weight * (from[snap->to] - from[snap->from]);
 }
 
+static bool is_cut(const float *distances, int count)
+{
+    for (int i = 0; i < count; i += LANES)
+        if (v_any(v_less_equal(v_load(distances + i), v_splat(0)) & v_first(count - i)))
+            return true;
+    return false;
+}
+
 void SIMD_NAME(grid_shade)(Worker *worker, Grid *grid, Arena *arena)
 {
     ReyesStage outer = worker_enter(worker, STAGE_SHADE);
@@ -78,8 +86,12 @@ void SIMD_NAME(grid_shade)(Worker *worker, Grid *grid, Arena *arena)
         count += 3;
     }
     grid->trimmed = shape->methods->trim_distance || worker->view->camera->planes.count;
-    if (grid->trimmed)
-        fill_cuts(&worker->view->camera->planes, shape, grid, plane_at(channels, count++, grid->stride));
+    if (grid->trimmed) {
+        float *cuts = plane_at(channels, count, grid->stride);
+        fill_cuts(&worker->view->camera->planes, shape, grid, cuts);
+        grid->trimmed = is_cut(cuts, grid->count);
+        count += grid->trimmed;
+    }
 
     grid->channels =
         memcpy(arena_alloc_vectors(arena, (size_t)count * plane_size), channels, (size_t)count * plane_size);

@@ -175,7 +175,8 @@ static void test_trim(Workshop *shop)
             u[i] = (float)g_random_int_range(0, 97) / 96;
             v[i] = (float)g_random_int_range(0, 97) / 96;
         }
-        shape->methods->trim_distance(shape, &(FacePoints){0, WIDEST_LANES, u, v, WIDEST_LANES}, distances);
+        shape->methods->trim_distance(shape, &(FacePoints){0, WIDEST_LANES, u, v, WIDEST_LANES}, (float[]){1, 1},
+                                      distances);
         for (int i = 0; i < WIDEST_LANES; i++) {
             float x = fabsf(6 * u[i] - 3), y = fabsf(6 * v[i] - 3);
             float in_square = x > 2 && y > 2 ? -hypotf(x - 2, y - 2) : 2 - MAX(x, y);
