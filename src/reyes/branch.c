@@ -114,31 +114,43 @@ static void grow_face(const Growth *growth, int face)
     node_grow_patch(growth, &patch);
 }
 
+/* The samplers run on across neighbouring lattices of one width. A counting sort keeps the order otherwise. */
+static void sort_by_width(const DicePlan *plans, int count, DicePlan *sorted)
+{
+    enum { WIDE = 8 };
+    int starts[WIDE + 2] = {0};
+    for (int i = 0; i < count; i++)
+        starts[MIN(plans[i].rates[0], WIDE) + 1]++;
+    for (int rate = 1; rate <= WIDE; rate++)
+        starts[rate] += starts[rate - 1];
+    for (int i = 0; i < count; i++)
+        sorted[starts[MIN(plans[i].rates[0], WIDE)]++] = plans[i];
+}
+
 static void grow_cluster(const Growth *growth, const Item *items, int item_count)
 {
-    int faces[CLUSTER_FACES], count = 0;
-    for (const Item *item = items; item < items + item_count; item++)
-        for (int i = 0; i < item->count; i++)
-            faces[count++] = item->index + i;
-
     const Surface *surface = growth->node->surface;
-    DicePlan plans[CLUSTER_FACES];
-    int grid_starts[CLUSTER_FACES + 1], large[CLUSTER_FACES];
-    int plan_count = 0, grid_count = 0, large_count = 0, points = 0;
-    for (int i = 0; i < count; i++) {
-        Patch patch = patch_whole_face(faces[i]), halves[2];
-        DicePlan *plan = &plans[plan_count];
-        if (!patch_plan(growth->worker, surface, &patch, plan, halves) ||
-            plan_point_count(plan) > SHARED_LATTICE_POINTS) {
-            large[large_count++] = patch.face;
-            continue;
+    DicePlan unsorted[CLUSTER_FACES], plans[CLUSTER_FACES];
+    int large[CLUSTER_FACES], plan_count = 0, large_count = 0;
+    for (const Item *item = items; item < items + item_count; item++)
+        for (int face = item->index; face < item->index + item->count; face++) {
+            Patch patch = patch_whole_face(face), halves[2];
+            DicePlan *plan = &unsorted[plan_count];
+            if (patch_plan(growth->worker, surface, &patch, plan, halves) &&
+                plan_point_count(plan) <= SHARED_LATTICE_POINTS)
+                plan_count++;
+            else
+                large[large_count++] = face;
         }
-        points += plan_point_count(plan);
+    sort_by_width(unsorted, plan_count, plans);
+
+    int grid_starts[CLUSTER_FACES + 1], grid_count = 0;
+    for (int i = 0, points = 0; i < plan_count; i++) {
+        points += plan_point_count(&plans[i]);
         if (!grid_count || points > GRID_POINTS || surface->faces_separate) {
-            grid_starts[grid_count++] = plan_count;
-            points = plan_point_count(plan);
+            grid_starts[grid_count++] = i;
+            points = plan_point_count(&plans[i]);
         }
-        plan_count++;
     }
     grid_starts[grid_count] = plan_count;
 
