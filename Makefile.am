@@ -6,11 +6,13 @@ AM_CXXFLAGS = -Wall -Wextra $(WERROR)
 
 bin_PROGRAMS = ribtide
 noinst_PROGRAMS =
+EXTRA_PROGRAMS =
 check_PROGRAMS =
+check_SCRIPTS =
 TESTS = $(check_PROGRAMS)
 BUILT_SOURCES =
-CLEANFILES = $(BUILT_SOURCES)
-EXTRA_DIST = LICENSE bootstrap
+CLEANFILES = $(BUILT_SOURCES) $(EXTRA_PROGRAMS)
+EXTRA_DIST = .ci/run bootstrap
 
 libribtide_a_SOURCES =
 nodist_libribtide_a_SOURCES =
@@ -41,6 +43,9 @@ src/%.lex.c src/%.lex.h: src/%.l
 src/%.tab.c src/%.tab.h: src/%.y
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(BISON) -Wall $(WERROR) --header=src/$*.tab.h -o src/$*.tab.c $<
 
+# Automake makes the parsers first only for `make` and `make check`, and not for `make ribtide` or `make bench`.
+$(libribtide_a_OBJECTS): | $(BUILT_SOURCES)
+
 include src/base/Module.am
 include src/image/Module.am
 include src/texture/Module.am
@@ -64,5 +69,5 @@ include src/farm/Module.am
 include src/cli/Module.am
 include scenes/Module.am
 include textures/Module.am
-include docs/pictures/Module.am
+include docs/Module.am
 include tests/Module.am

@@ -43,7 +43,6 @@ AC_ARG_WITH([gtk], [AS_HELP_STRING([--without-gtk], [leave the preview window ou
 AS_IF([test "$with_gtk" != no], [PKG_CHECK_MODULES([GTK], [gtk4 >= 4.8], [with_gtk=yes],
   [AS_IF([test "$with_gtk" = yes], [AC_MSG_ERROR([GTK 4.8 or later is needed])], [with_gtk=no])])])
 AM_CONDITIONAL([GTK], [test "$with_gtk" = yes])
-PKG_CHECK_VAR([GLIB_COMPILE_RESOURCES], [gio-2.0], [glib_compile_resources])
 
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 
@@ -60,3 +59,4 @@ AC_SUBST([PYTHON], [$ac_cv_path_PYTHON])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
+AC_MSG_NOTICE([OpenGL: $with_opengl; preview window: $with_gtk])

@@ -220,7 +220,7 @@ static int run(int argc, char **argv)
     if (!g_str_equal(verb, "--help") && !g_str_equal(verb, "-h"))
         return command_misuse(&farm_command, "the first word must be submit, status, resume or cancel");
 
-    printf("Usage:\n  ribtide farm %s\n\n%s\n\n", farm_command.arguments, farm_command.summary);
+    printf("Usage:\n  ribtide farm %s\n\n%s\n\nCommands:\n", farm_command.arguments, farm_command.summary);
     for (int i = 0; i < VERBS_FOR_PEOPLE; i++)
         printf("  %-7s %s\n", verb_of(verbs[i]), verbs[i]->summary);
     printf("\nExamples:\n%s", farm_command.examples);

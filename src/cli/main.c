@@ -20,7 +20,11 @@ static void print_usage(FILE *to)
           to);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         fprintf(to, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
-    fputs("\n'ribtide COMMAND --help' lists a command's flags, with examples.\n", to);
+    fputs("\nExamples:\n"
+          "  ribtide scenes/ocean.rib -o sea.png\n"
+          "  ribtide render --help       a command's flags, with examples\n"
+          "  ribtide --version\n",
+          to);
 }
 
 /* A bare word that names no file is more likely a misspelt command than a missing scene. */

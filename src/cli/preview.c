@@ -1,20 +1,30 @@
 /* The window is a program of its own, so that this one needs no GUI library. See preview_main.c. */
 #include "cli/command.h"
+#include "cli/render_flags.h"
 #include "preview/feed.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <unistd.h>
 
-static int run(int argc G_GNUC_UNUSED, char **argv)
+/* Still answers --help. */
+static int run_without_window(int argc, char **argv)
 {
-    g_autofree char *program = argv[0] = window_program_path();
-    if (!program) {
-        fputs("ribtide preview: the program " WINDOW_PROGRAM " is not beside ribtide; it is built if GTK 4 is "
-              "installed (libgtk-4-dev on Debian)\n",
-              stderr);
-        return EXIT_FAILURE;
-    }
+    g_autoptr(RenderFlags) flags = render_flags_new();
+    if (!command_parse(&preview_command, (const GOptionEntry[]){{0}}, render_flags_group(flags), argc, argv))
+        return EXIT_USAGE;
+    fputs("ribtide preview: the program " WINDOW_PROGRAM " is not beside ribtide; './bootstrap build' makes it, as "
+          "does 'make' where GTK 4 is installed\n",
+          stderr);
+    return EXIT_FAILURE;
+}
+
+static int run(int argc, char **argv)
+{
+    g_autofree char *program = window_program_path();
+    if (!program)
+        return run_without_window(argc, argv);
+    argv[0] = program;
     execv(program, argv);
     fprintf(stderr, "ribtide preview: cannot run %s: %s\n", program, g_strerror(errno));
     return EXIT_FAILURE;

@@ -6,8 +6,8 @@
 GlRenderer *gl_renderer_new(GError **error)
 {
     g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-                "Ribtide was built without OpenGL; install the EGL and OpenGL headers (libegl-dev and libgl-dev on "
-                "Debian), and build it again");
+                "Ribtide was built without OpenGL; run './bootstrap build', or install the EGL and OpenGL headers "
+                "and configure it again");
     return NULL;
 }
 
