@@ -70,6 +70,25 @@ static int whole_rate(float need)
     return 1 + (int)float_clamp(need - 0.0137f, 0, 1e6f);
 }
 
+static int edge_rate(Worker *worker, const Surface *surface, const Patch *patch, const Measure *measure, int axis,
+                     int side)
+{
+    float need = measure->edges[axis][side], bend = measure->edge_bend[axis][side];
+    if (surface->moves_by_slopes && (side ? patch->max[!axis] == UV_ONE : patch->min[!axis] == 0)) {
+        /* The next face takes other derivatives, and measures a little otherwise. Few steps make few to differ on. */
+        if (need <= 2 * LONGEST_EDGE)
+            need = SIMD_PICK(probe_edge)(worker, surface, patch, axis, side, need);
+        int rate = whole_rate(float_max(need * SHORTEST_SHARE, bend));
+        return rate > 1 ? 1 << g_bit_storage((gulong)rate - 1) : 1;
+    }
+    /* A winding edge that is coarser than the lattices beside it would stand out of the surface as a fin. */
+    if (!measure->rough[axis][side])
+        need *= SHORTEST_SHARE;
+    else if (need <= LONGEST_EDGE)
+        need = SIMD_PICK(probe_edge)(worker, surface, patch, axis, side, need);
+    return whole_rate(float_max(need, bend));
+}
+
 /* Returns false if an edge along the axis is too long to settle. */
 static bool settle_edges(Worker *worker, const Surface *surface, Patch *patch, const Measure *measure, int axis)
 {
@@ -78,13 +97,7 @@ static bool settle_edges(Worker *worker, const Surface *surface, Patch *patch, c
         Edge *edge = &patch->edges[axis][side];
         if (edge->rate)
             continue;
-        /* A winding edge that is coarser than the lattices beside it would stand out of the surface as a fin. */
-        float need = measure->edges[axis][side];
-        if (!measure->rough[axis][side])
-            need *= SHORTEST_SHARE;
-        else if (need <= LONGEST_EDGE)
-            need = SIMD_PICK(probe_edge)(worker, surface, patch, axis, side, need);
-        int rate = whole_rate(float_max(need, measure->edge_bend[axis][side]));
+        int rate = edge_rate(worker, surface, patch, measure, axis, side);
         if (rate > LONGEST_EDGE && can_halve(patch, axis)) {
             settled = false;
             continue;

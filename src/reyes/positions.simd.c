@@ -5,10 +5,8 @@
 
 #include <string.h>
 
-enum { STENCIL_POINTS = 4 };
-
-/* Short, so that a forward difference on one side of a seam is close to a backward difference on the other. */
-#define STENCIL_STEP 0.25f
+/* In pixels. Shorter steps drown in rounding, and with longer ones two faces disagree on the slope at their edge. */
+#define STENCIL_STEP 0.5f
 
 static void displace(Worker *worker, const Surface *surface, int pose, const PointSet *points, float *P,
                      float *undisplaced)
@@ -73,6 +71,7 @@ void SIMD_NAME(points_follow)(Worker *worker, const Surface *surface, const Poin
  */
 static float *ideal_spans(Worker *worker, const Surface *surface, const PointSet *points)
 {
+    const View *view = worker->view;
     int stride = points->stride;
     SurfacePlanes planes = {.P = worker_planes(worker, 3, stride),
                             .dPdu = worker_planes(worker, 3, stride),
@@ -80,8 +79,11 @@ static float *ideal_spans(Worker *worker, const Surface *surface, const PointSet
     evaluate_in_place(&surface->primitive->poses[0], points, planes);
     float *spans = worker_planes(worker, 4, stride);
     for (int i = 0; i < points->count; i += LANES) {
-        vfloat distance = worker->view->camera->perspective ? v3_length(v3_load(planes.P + i, stride)) : v_splat(1);
-        vfloat side = distance * (surface->side / worker->view->focal);
+        vvec3 P = v3_load(planes.P + i, stride);
+        vfloat side = v_splat(surface->side / view->focal);
+        /* Pixels look smaller toward the corners of a wide view. */
+        if (view->camera->perspective)
+            side *= v3_length(P) * v_clamp(P.z * P.z / v3_dot(P, P), 1 / view->off_axis, 1);
         vvec3 tangents[2] = {v3_load(planes.dPdu + i, stride), v3_load(planes.dPdv + i, stride)};
         vfloat speeds[2] = {v3_length(tangents[0]), v3_length(tangents[1])};
         vfloat sine = v3_length(v3_cross(tangents[0], tangents[1])) / (speeds[0] * speeds[1]);
@@ -95,42 +97,61 @@ static float *ideal_spans(Worker *worker, const Surface *surface, const PointSet
     return spans;
 }
 
-/* Sets one axis of a point's stencil, and returns its step in the units that shaders see. */
-static float set_stencil_axis(PointSet *stencils, int first, int axis, float at, const float spans[2], float scale)
+/*
+ * Two faces take their differences from opposite sides of an edge. First-order ones would give them different
+ * normals there, and tear a shader that displaces along a normal it has calculated.
+ */
+static int stencil_side(const PointSet *points, int i)
 {
-    float step = float_max(floorf(spans[0] * (STENCIL_STEP * UV_ONE)), 8) / UV_ONE;
-    if (at + step > 1)
+    return points->u[i] == 0 || points->u[i] == 1 || points->v[i] == 0 || points->v[i] == 1 ? 3 : 2;
+}
+
+/* Sets one axis of a point's stencil, and returns its step in the units that shaders see. */
+static float set_stencil_axis(PointSet *stencils, const Lattice *stencil, int axis, float at, const float spans[3],
+                              float scale)
+{
+    float step = float_clamp(floorf(spans[2] * UV_ONE), 8, 0.125f * UV_ONE) / UV_ONE;
+    if (at + 2 * step > 1)
         step = -step;
     /* Faces agree on nothing across their common edge, so there a texture is filtered along the edge alone. */
     float footprint = at == 0 || at == 1 ? 0 : spans[1];
-    for (int corner = 0; corner < STENCIL_POINTS; corner++) {
-        (axis ? stencils->v : stencils->u)[first + corner] = corner >> axis & 1 ? at + step : at;
-        plane_at(stencils->spans, axis, stencils->stride)[first + corner] = spans[0] * fabsf(scale);
-        plane_at(stencils->spans, 2 + axis, stencils->stride)[first + corner] = footprint * fabsf(scale);
-    }
+    for (int row = 0, i = stencil->first; row < stencil->rows; row++)
+        for (int column = 0; column < stencil->columns; column++, i++) {
+            (axis ? stencils->v : stencils->u)[i] = at + step * (float)(axis ? row : column);
+            plane_at(stencils->spans, axis, stencils->stride)[i] = spans[0] * fabsf(scale);
+            plane_at(stencils->spans, 2 + axis, stencils->stride)[i] = footprint * fabsf(scale);
+        }
     return step * scale;
 }
 
-/* Gives each point a 2x2 lattice of its own to take derivatives on. */
+/* Gives each point a small lattice of its own to take derivatives on, with the point at its first corner. */
 static PointSet make_stencils(Worker *worker, const Surface *surface, const PointSet *points)
 {
     float *spans = ideal_spans(worker, surface, points);
-    PointSet stencils = point_set_new(worker, STENCIL_POINTS * points->count, points->run_count);
-    stencils.lattices = ARENA_NEW(worker->scratch, Lattice, points->count);
+    Lattice *lattices = ARENA_NEW_RAW(worker->scratch, Lattice, points->count + 1);
+    lattices[0].first = 0;
+    for (int i = 0; i < points->count; i++) {
+        int side = lattices[i].columns = lattices[i].rows = stencil_side(points, i);
+        lattices[i + 1].first = lattices[i].first + side * side;
+    }
+    PointSet stencils = point_set_new(worker, lattices[points->count].first, points->run_count);
+    stencils.lattices = lattices;
     stencils.lattice_count = points->count;
     stencils.spans = worker_planes(worker, 4, stencils.stride);
     for (int r = 0; r < points->run_count; r++) {
         const PointRun *run = &points->runs[r];
-        stencils.runs[r] = (PointRun){run->face, STENCIL_POINTS * run->first, STENCIL_POINTS * run->count};
+        int first = lattices[run->first].first;
+        stencils.runs[r] = (PointRun){run->face, first, lattices[run->first + run->count].first - first};
         UvRect range = face_parameter_range(surface->primitive->poses[0].shape, run->face);
-        for (int i = run->first; i < run->first + run->count; i++) {
-            const float u_spans[2] = {spans[i], plane_at(spans, 2, points->stride)[i]};
-            const float v_spans[2] = {spans[points->stride + i], plane_at(spans, 3, points->stride)[i]};
-            int first = STENCIL_POINTS * i;
-            stencils.lattices[i] = (Lattice){
-                first, 2, 2, set_stencil_axis(&stencils, first, 0, points->u[i], u_spans, range.u_max - range.u_min),
-                set_stencil_axis(&stencils, first, 1, points->v[i], v_spans, range.v_max - range.v_min)};
-        }
+        const float scales[2] = {range.u_max - range.u_min, range.v_max - range.v_min};
+        for (int i = run->first; i < run->first + run->count; i++)
+            for (int axis = 0; axis < 2; axis++) {
+                float side = plane_at(spans, 2 + axis, points->stride)[i];
+                const float own[3] = {plane_at(spans, axis, points->stride)[i], side,
+                                      side * STENCIL_STEP / surface->side};
+                *(axis ? &lattices[i].v_step : &lattices[i].u_step) = set_stencil_axis(
+                    &stencils, &lattices[i], axis, (axis ? points->v : points->u)[i], own, scales[axis]);
+            }
     }
     return stencils;
 }
@@ -152,7 +173,8 @@ void SIMD_NAME(points_locate_loose)(Worker *worker, const Surface *surface, cons
     SIMD_PICK(points_follow)(worker, surface, &stencils, all);
     for (int plane = 0; plane < planes; plane++)
         for (long i = 0; i < points->count; i++)
-            plane_at(positions, plane, points->stride)[i] = plane_at(all, plane, stencils.stride)[STENCIL_POINTS * i];
+            plane_at(positions, plane, points->stride)[i] =
+                plane_at(all, plane, stencils.stride)[stencils.lattices[i].first];
 }
 
 void SIMD_NAME(poses_velocity)(const View *view, const Surface *surface, const float *positions, int stride,

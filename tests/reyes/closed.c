@@ -6,28 +6,36 @@
 
 typedef struct Named {
     const char *name, *text;
+    bool smooth; /* a shape that is, or a displacement that needs one */
 } Named;
 
 /* Each surrounds the ball of radius 0.6 at the origin. */
 static const Named shapes[] = {
-    {"sphere", "Sphere 1 -1 1 360"},
-    {"torus", "Translate -2 0 0\nTorus 2 1 0 360 360"},
-    {"mesh", "PointsPolygons " CUBE_FACES " \"P\" " CUBE_POINTS " \"N\" " CUBE_POINTS},
+    {"sphere", "Sphere 1 -1 1 360", true},
+    {"torus", "Translate -2 0 0\nTorus 2 1 0 360 360", true},
+    {"mesh", "PointsPolygons " CUBE_FACES " \"P\" " CUBE_POINTS " \"N\" " CUBE_POINTS, false},
     {"triangles",
      "Scale 1.5 1.5 1.5\nPointsPolygons [3 3 3 3 3 3 3 3] [0 2 4  2 1 4  1 3 4  3 0 4  2 0 5  1 2 5  3 1 5  0 3 5]"
-     " \"P\" [1 0 0  -1 0 0  0 1 0  0 -1 0  0 0 1  0 0 -1] \"N\" [1 0 0  -1 0 0  0 1 0  0 -1 0  0 0 1  0 0 -1]"},
-    {"subdivision", "Scale 1.3 1.3 1.3\nSubdivisionMesh \"catmull-clark\" " CUBE_FACES " \"P\" " CUBE_POINTS},
-    {"hemispheres", "Sphere 1 0 1 360\nSphere 1 -1 0 360"},
+     " \"P\" [1 0 0  -1 0 0  0 1 0  0 -1 0  0 0 1  0 0 -1] \"N\" [1 0 0  -1 0 0  0 1 0  0 -1 0  0 0 1  0 0 -1]",
+     false},
+    {"subdivision", "Scale 1.3 1.3 1.3\nSubdivisionMesh \"catmull-clark\" " CUBE_FACES " \"P\" " CUBE_POINTS, true},
+    {"hemispheres", "Sphere 1 0 1 360\nSphere 1 -1 0 360", true},
 };
 
 static const Named displacements[] = {
-    {"none", "0"},
-    {"noise", "noise(5 * p) + 0.3 * noise(23 * p)"},
-    {"texture", "float texture(\"grain.tif\", xcomp(p) * 0.3 + 0.5, (ycomp(p) + zcomp(p)) * 0.2 + 0.5)"},
-    {"faded", "noise(9 * p) * (1 - smoothstep(0.1, 0.9, 9 * sqrt(area(P))))"},
+    {"none", "0", false},
+    {"noise", "noise(5 * p) + 0.3 * noise(23 * p)", false},
+    {"texture", "float texture(\"grain.tif\", xcomp(p) * 0.3 + 0.5, (ycomp(p) + zcomp(p)) * 0.2 + 0.5)", false},
+    {"faded", "noise(9 * p) * (1 - smoothstep(0.1, 0.9, 9 * sqrt(area(P))))", false},
+    {"layered", "layers(p, Km)", true},
 };
 
 static const char *const rates[] = {"0.3", "1", "6", "90"};
+
+/* The second layer follows the first's normal, which is continuous only on a smooth shape. */
+static const char layers[] = "float layers(point p; float Km)\n{\n    extern point P;\n    extern normal N;\n"
+                             "    P += normalize(N) * Km * float noise(3 * p);\n    N = calculatenormal(P);\n"
+                             "    return 0.4 * noise(11 * p);\n}\n";
 
 typedef struct Case {
     const Named *shape, *displacement;
@@ -72,10 +80,10 @@ static void test_closed(const void *data)
 {
     const Case *test = data;
     g_autoptr(Scratch) scratch = scratch_new();
-    g_autofree char *shader =
-        g_strdup_printf("displacement push(float Km = 0)\n{\n    point p = transform(\"object\", P);\n"
-                        "    P += normalize(N) * Km * float (%s);\n    N = calculatenormal(P);\n}\n",
-                        test->displacement->text);
+    g_autofree char *shader = g_strdup_printf(
+        "%sdisplacement push(float Km = 0)\n{\n    point p = transform(\"object\", P);\n"
+        "    float height = %s;\n    P += normalize(N) * Km * height;\n    N = calculatenormal(P);\n}\n",
+        layers, test->displacement->text);
     scratch_write(scratch, "push.sl", shader);
     if (strstr(shader, "grain.tif"))
         make_grain(scratch);
@@ -94,6 +102,8 @@ int main(int argc, char **argv)
     static Case cases[G_N_ELEMENTS(shapes)][G_N_ELEMENTS(displacements)];
     for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++)
         for (size_t j = 0; j < G_N_ELEMENTS(displacements); j++) {
+            if (displacements[j].smooth && !shapes[i].smooth)
+                continue;
             cases[i][j] = (Case){&shapes[i], &displacements[j]};
             g_autofree char *path = g_strdup_printf("/closed/%s/%s", shapes[i].name, displacements[j].name);
             g_test_add_data_func(path, &cases[i][j], test_closed);
