@@ -79,10 +79,15 @@ bool private_passes_end(PrivatePasses *passes, Diagnostics *diagnostics)
     g_autoptr(GError) error = NULL;
     if (!publish(files, "/", &error))
         report_error(diagnostics, NOWHERE, "%s", error->message);
+    private_passes_discard(passes);
+    return !error;
+}
+
+void private_passes_discard(PrivatePasses *passes)
+{
     g_unsetenv(PASSES_VARIABLE);
     remove_tree(passes->folder);
     close(passes->lock);
     g_free(passes->folder);
     g_free(passes);
-    return !error;
 }

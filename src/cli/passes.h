@@ -15,3 +15,6 @@ PrivatePasses *private_passes_begin(Diagnostics *diagnostics);
 
 /* Gives the passes their real names. False after reporting a failure. */
 bool private_passes_end(PrivatePasses *passes, Diagnostics *diagnostics);
+
+/* Ends without giving them any. */
+void private_passes_discard(PrivatePasses *passes);

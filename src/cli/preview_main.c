@@ -1,21 +1,12 @@
 /* The program behind `ribtide preview`, and behind the window of a "framebuffer" display. */
-#include "base/snapshot.h"
 #include "cli/command.h"
+#include "cli/passes.h"
 #include "cli/render_flags.h"
 #include "preview/feed.h"
 #include "preview/gtk/windows.h"
 
-#include <ftw.h>
 #include <locale.h>
 #include <stdio.h>
-
-enum { OPEN_FOLDERS = 16 };
-
-static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED, int kind G_GNUC_UNUSED,
-                        struct FTW *walk G_GNUC_UNUSED)
-{
-    return remove(path);
-}
 
 static int fail(const char *cause)
 {
@@ -42,13 +33,10 @@ static int open_window(BatchOptions *options, bool names_device)
 /* A preview writes its shadow maps and textures where they replace nothing of the user's. */
 static int preview(BatchOptions *options, bool names_device)
 {
-    g_autoptr(GError) error = NULL;
-    g_autofree char *passes = g_dir_make_tmp("ribtide-preview-XXXXXX", &error);
-    if (!passes)
-        return fail(error->message);
-    g_setenv(PASSES_VARIABLE, passes, TRUE);
-    int status = open_window(options, names_device);
-    nftw(passes, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new(NULL, NULL);
+    PrivatePasses *passes = private_passes_begin(diagnostics);
+    int status = diagnostics_error_count(diagnostics) ? EXIT_FAILURE : open_window(options, names_device);
+    g_clear_pointer(&passes, private_passes_discard);
     return status;
 }
 

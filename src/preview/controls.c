@@ -84,24 +84,35 @@ static Control control_of(const ShaderRequest *use, const IrParameter *parameter
     return control;
 }
 
+/* What is set for "wave" is set for "afloat/wave" too. */
+static bool is_covered(const GArray *controls, const Control *control, const Overrides *overrides)
+{
+    FOR_EACH_CONTROL (each, controls)
+        if (each->name == control->name && each->type == control->type &&
+            overrides_parameter_applies(overrides, &(ParameterOverride){.shader = each->owner}, control->owner))
+            return true;
+    return false;
+}
+
 void controls_add(GArray *controls, const ShaderRequest *use, const Overrides *overrides)
 {
-    FOR_EACH_CONTROL(each, controls)
-    if (each->owner == use->own_name)
-        return;
+    FOR_EACH_CONTROL (each, controls)
+        if (each->owner == use->own_name)
+            return;
     const IrShader *ir = use->shader && controls->len < MOST_CONTROLS ? shader_ir(use->shader) : NULL;
     for (int i = 0; ir && i < ir->parameter_count; i++)
         if (!ir->parameters[i].is_output) {
             Control control = control_of(use, &ir->parameters[i], overrides);
-            g_array_append_val(controls, control);
+            if (!is_covered(controls, &control, overrides))
+                g_array_append_val(controls, control);
         }
 }
 
 Control *controls_find(const GArray *controls, const Control *like)
 {
-    FOR_EACH_CONTROL(each, controls)
-    if (each->owner == like->owner && each->name == like->name)
-        return each;
+    FOR_EACH_CONTROL (each, controls)
+        if (each->owner == like->owner && each->name == like->name)
+            return each;
     return NULL;
 }
 
@@ -144,8 +155,7 @@ char *control_as_text(const Control *control, const char *separator)
 char *edits_as_flags(const GArray *edits)
 {
     GString *text = g_string_new("");
-    FOR_EACH_CONTROL(edit, edits)
-    {
+    FOR_EACH_CONTROL (edit, edits) {
         g_autofree char *value = control_as_text(edit, ",");
         g_autofree char *word = g_strdup_printf("%s.%s=%s", edit->owner, edit->name, value);
         g_autofree char *quoted = g_shell_quote(word);
@@ -189,8 +199,7 @@ static void append_request(GString *text, const Control *first, const GArray *ed
         g_string_append_printf(text, " %s", first->handle);
     else if (first->handle)
         append_string(g_string_append_c(text, ' '), first->handle);
-    FOR_EACH_CONTROL(each, controls)
-    {
+    FOR_EACH_CONTROL (each, controls) {
         const Control *edit = each->owner == first->owner ? controls_find(edits, each) : NULL;
         if (edit || (each->owner == first->owner && each->is_given))
             append_parameter(text, edit ? edit : each);
@@ -202,11 +211,11 @@ char *edits_as_rib(const GArray *edits, const GArray *controls)
 {
     GString *text = g_string_new("");
     const char *written = NULL;
-    FOR_EACH_CONTROL(each, controls)
-    if (each->owner != written && controls_find(edits, each)) {
-        append_request(text, each, edits, controls);
-        written = each->owner;
-    }
+    FOR_EACH_CONTROL (each, controls)
+        if (each->owner != written && controls_find(edits, each)) {
+            append_request(text, each, edits, controls);
+            written = each->owner;
+        }
     return g_string_free(text, FALSE);
 }
 
@@ -215,8 +224,7 @@ void edits_override(const GArray *edits, Overrides *overrides, Arena *arena)
     ParameterOverride *all = ARENA_NEW(arena, ParameterOverride, overrides->parameter_count + edits->len);
     for (int i = 0; i < overrides->parameter_count; i++)
         all[i] = overrides->parameters[i];
-    FOR_EACH_CONTROL(edit, edits)
-    {
+    FOR_EACH_CONTROL (edit, edits) {
         char *value = control_as_text(edit, ",");
         arena_defer(arena, g_free, value);
         all[overrides->parameter_count++] = (ParameterOverride){edit->owner, edit->name, value};

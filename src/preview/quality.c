@@ -3,7 +3,7 @@
 #include "scene/filters.h"
 
 static const Quality levels[] = {
-    {1, 0, 1}, {2, 2, 1}, {6, 2, 1}, {16, 2, 1}, {36, 2, 1}, {64, 2, 1}, {36, 1, 1}, {36, 1, 2}, {36, 1, 4},
+    {1, 0, 1}, {2, 2, 1}, {6, 2, 1}, {16, 2, 1}, {36, 2, 1}, {64, 2, 1}, {64, 1, 1}, {25, 1, 2}, {16, 1, 4}, {36, 1, 6},
 };
 
 /* One late frame may be the machine's doing, and a finer level must not be tried at every lull. */

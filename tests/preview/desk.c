@@ -47,8 +47,8 @@ static const char *output_of(Desk *desk, const char *const *command)
 /* The server picks a free display, and names it when it is ready. */
 static void start_server(Desk *desk)
 {
-    const char *const command[] = {"Xvfb",   "-displayfd", "1",       "-nolisten", "tcp",        "-noreset",
-                                   "-fbdir", ".",          "-screen", "0",         "900x500x24", NULL};
+    const char *const command[] = {"Xvfb",   "-displayfd", "1",       "-nolisten", "tcp",         "-noreset",
+                                   "-fbdir", ".",          "-screen", "0",         "1200x600x24", NULL};
     desk->server = start(desk, G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE, command);
     g_autoptr(GDataInputStream) output = g_data_input_stream_new(g_subprocess_get_stdout_pipe(desk->server));
     g_autofree char *number = g_data_input_stream_read_line(output, NULL, NULL, NULL);

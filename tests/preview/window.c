@@ -100,6 +100,26 @@ static void test_slider(void)
     quit(desk);
 }
 
+static void test_color_button(void)
+{
+    AT_A_DESK;
+    scratch_write(scratch, "tint.c",
+                  "#include <ribtide/shader.h>\nparam color ink = {0, 0, 1};\n"
+                  "surface tint(void) { Oi = color(1, 1, 1); Ci = ink + color(1, 0, 0); }\n");
+    scratch_write(scratch, "a.rib", CAMERA WORLD("Surface \"tint\"\n"));
+    OPEN(desk, "a.rib", "preview", "a.rib", VIEW);
+    AWAIT(shows(desk, MAGENTA) && desk_find(desk, BLUE).area > 0);
+    Patch button = desk_find(desk, BLUE);
+    desk_input(desk, "mousemove %d %d click 1", button.left + 2, button.top + 2);
+    AWAIT(desk_find(desk, BLUE).area > 2 * button.area);
+    desk_input(desk, "type #00ff00");
+    desk_input(desk, "key Return");
+    AWAIT(shows(desk, YELLOW));
+    desk_input(desk, "key Escape");
+    AWAIT((desk_input(desk, "key f"), g_str_equal(desk_clipboard(desk), "--set tint.ink=0,1,0")));
+    quit(desk);
+}
+
 static void write_texture(Scratch *scratch, uint8_t red, uint8_t green, uint8_t blue)
 {
     Image image = {{.width = 1, .height = 1, .channels = 3}, (uint8_t[]){red, green, blue}};
@@ -222,6 +242,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/preview/window/playing", test_playing);
     g_test_add_func("/preview/window/slider", test_slider);
+    g_test_add_func("/preview/window/color_button", test_color_button);
     g_test_add_func("/preview/window/saved_and_broken_edits", test_saved_and_broken_edits);
     g_test_add_func("/preview/window/camera_and_saving", test_camera_and_saving);
     g_test_add_func("/preview/window/wireframe_and_devices", test_wireframe_and_devices);

@@ -1,6 +1,8 @@
 #include "preview/gtk/panel.h"
 
-enum { NAME_CHARACTERS = 11, FIELD_CHARACTERS = 6, SLIDER_STEPS = 200, WHOLE_VALUE = -1 };
+#include "preview/gtk/color_button.h"
+
+enum { NAME_CHARACTERS = 11, FIELD_CHARACTERS = 7, SLIDER_STEPS = 200, WHOLE_VALUE = -1 };
 
 /* A line of the panel: a control, or one number of a point. It has a field, and may have a slider or a button. */
 typedef struct Row {
@@ -44,13 +46,18 @@ static void show_color(Row *row, const Control *color)
     float shown[3];
     for (int i = 0; i < 3; i++)
         shown[i] = powf(fmaxf(color->numbers[i], 0) / excess_brightness(color), 1 / row->panel->gamma);
-    gtk_color_chooser_set_rgba(GTK_COLOR_CHOOSER(row->button), &(GdkRGBA){shown[0], shown[1], shown[2], 1});
+    color_button_show(row->button, &(GdkRGBA){shown[0], shown[1], shown[2], 1});
 }
 
 static float rounded(double number)
 {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
     return (float)g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.3g", number), NULL);
+}
+
+static char *short_text(float number)
+{
+    return g_strdup_printf("%.*g", fabsf(number) < 0.01F ? 3 : fabsf(number) < 1000 ? 4 : 6, number);
 }
 
 static void update_row(Row *row, bool forces)
@@ -65,8 +72,7 @@ static void update_row(Row *row, bool forces)
     row->shown = value;
 
     row->panel->is_updating = true;
-    g_autofree char *text =
-        row->slider ? g_strdup_printf("%.4g", value.numbers[row->component]) : control_as_text(&value, " ");
+    g_autofree char *text = row->slider ? short_text(value.numbers[row->component]) : control_as_text(&value, " ");
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     if (forces || !(gtk_widget_get_state_flags(row->field) & GTK_STATE_FLAG_FOCUS_WITHIN))
         gtk_editable_set_text(GTK_EDITABLE(row->field), valid);
@@ -112,12 +118,11 @@ static void slider_moved(Row *row)
     change(row, &value, true);
 }
 
-static void color_chosen(Row *row)
+static void color_chosen(const GdkRGBA *chosen, void *data)
 {
-    GdkRGBA chosen;
-    gtk_color_chooser_get_rgba(GTK_COLOR_CHOOSER(row->button), &chosen);
+    Row *row = data;
     Control value = current_value(row);
-    const float shown[] = {chosen.red, chosen.green, chosen.blue}, brightness = excess_brightness(&value);
+    const float shown[] = {chosen->red, chosen->green, chosen->blue}, brightness = excess_brightness(scene_value(row));
     for (int i = 0; i < 3; i++)
         value.numbers[i] = rounded(brightness * powf(shown[i], row->panel->gamma));
     change(row, &value, true);
@@ -166,15 +171,6 @@ static GtkWidget *slider_new(Row *row, const Control *control)
     return slider;
 }
 
-static GtkWidget *color_button_new(Row *row, const Control *control)
-{
-    GtkWidget *button =
-        g_object_new(GTK_TYPE_COLOR_BUTTON, "show-editor", TRUE, "use-alpha", FALSE, "title", control->name, NULL);
-    gtk_widget_set_focus_on_click(gtk_widget_get_first_child(button), FALSE);
-    g_signal_connect_swapped(button, "color-set", G_CALLBACK(color_chosen), row);
-    return button;
-}
-
 static GtkWidget *name_new(Row *row, const Control *control)
 {
     bool is_part = row->slider && control->number_count > 1;
@@ -199,7 +195,7 @@ static void add_row(Panel *panel, GtkBox *section, guint index, int component)
     if (component != WHOLE_VALUE)
         row->slider = slider_new(row, control);
     else if (control->type == VALUE_COLOR && control->number_count)
-        row->button = color_button_new(row, control);
+        row->button = color_button_new(color_chosen, row);
     row->field = g_object_new(GTK_TYPE_ENTRY, "width-chars", FIELD_CHARACTERS, "max-width-chars", FIELD_CHARACTERS,
                               "hexpand", !row->slider, "placeholder-text",
                               control->number_count || control->text ? NULL : control->formula, NULL);

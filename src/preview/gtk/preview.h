@@ -7,6 +7,12 @@
 #include "preview/gtk/view.h"
 #include "preview/watch.h"
 
+/* A label over the picture, which goes away by itself. */
+typedef struct Notice {
+    GtkWidget *label;
+    guint timer;
+} Notice;
+
 typedef struct Preview {
     const BatchOptions *options;
     Engine *engine;
@@ -31,7 +37,8 @@ typedef struct Preview {
     int pictures_counted;
     double pictures_per_second;
 
-    guint toast_timer, busy_timer;
+    Notice toast, warnings;
+    guint busy_timer;
     graphene_point_t dragged; /* so far */
 } Preview;
 

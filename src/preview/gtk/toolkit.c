@@ -15,8 +15,10 @@ bool windows_start(bool has_gpu)
     if (!has_gpu)
         g_setenv("GSK_RENDERER", "cairo", FALSE);
     g_setenv("GTK_THEME", "Default:dark", FALSE);
-    if (!g_getenv("DBUS_SESSION_BUS_ADDRESS")) /* Or GTK warns that it cannot reach a screen reader. */
+    if (!g_getenv("DBUS_SESSION_BUS_ADDRESS")) { /* GTK would warn that it cannot reach these services. */
         g_setenv("GTK_A11Y", "none", FALSE);
+        g_setenv("GSETTINGS_BACKEND", "memory", FALSE);
+    }
     g_set_prgname("ribtide");
     gtk_disable_setlocale();
     if (!gtk_init_check())

@@ -3,9 +3,10 @@
 #include "preview/gtk/windows.h"
 #include "scene/search_path.h"
 
-enum { VIEW_WIDTH = 960, VIEW_HEIGHT = 540, TOAST_MILLISECONDS = 2500, BUSY_MILLISECONDS = 400 };
+enum { VIEW_WIDTH = 960, VIEW_HEIGHT = 540 };
+enum { TOAST_MILLISECONDS = 2500, WARNING_MILLISECONDS = 8000, BUSY_MILLISECONDS = 400 };
 
-static const double longest_break = 0.05; /* seconds, beyond the time from one frame to the next */
+static const double longest_break = 0.2; /* seconds, beyond the time from one frame to the next */
 
 typedef struct Delivery {
     Preview *preview;
@@ -21,7 +22,7 @@ static void show_status(Preview *preview, const char *activity)
                                               : g_strdup("final quality");
     g_autofree char *speed = preview->pictures_per_second >= 1 && !preview->is_settled
                                  ? g_strdup_printf("%.0f fps", preview->pictures_per_second)
-                                 : g_strdup_printf("%.2f s", shown->seconds);
+                                 : g_strdup_printf("%.0f ms", 1000 * shown->seconds);
     label_printf(WIDGET(preview->builder, "status"), "%s  ·  %s  ·  %d×%d  ·  %s%s", shown->by_gl ? "OpenGL" : "CPU",
                  speed, shown->width, shown->height, detail, activity);
 }
@@ -51,12 +52,20 @@ void preview_ask(Preview *preview)
         engine_wish(preview->engine, &preview->wish);
 }
 
-static gboolean end_toast(void *data)
+static gboolean fade(void *data)
 {
-    Preview *preview = data;
-    preview->toast_timer = 0;
-    gtk_widget_hide(WIDGET(preview->builder, "toast"));
+    Notice *notice = data;
+    notice->timer = 0;
+    gtk_widget_hide(notice->label);
     return G_SOURCE_REMOVE;
+}
+
+static void give_notice(Notice *notice, const char *text, guint milliseconds)
+{
+    label_printf(notice->label, "%s", text);
+    gtk_widget_set_visible(notice->label, *text != 0);
+    g_clear_handle_id(&notice->timer, g_source_remove);
+    notice->timer = g_timeout_add(milliseconds, fade, notice);
 }
 
 void preview_toast(Preview *preview, const char *format, ...)
@@ -65,10 +74,7 @@ void preview_toast(Preview *preview, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    label_printf(WIDGET(preview->builder, "toast"), "%s", text);
-    gtk_widget_show(WIDGET(preview->builder, "toast"));
-    g_clear_handle_id(&preview->toast_timer, g_source_remove);
-    preview->toast_timer = g_timeout_add(TOAST_MILLISECONDS, end_toast, preview);
+    give_notice(&preview->toast, text, TOAST_MILLISECONDS);
 }
 
 /* The rate is known after a second of drawing without a break. */
@@ -87,11 +93,15 @@ static void count_picture(Preview *preview, const Showing *showing)
     preview->pictures_counted = 0;
 }
 
-static void show_message(Preview *preview, const char *id, const char *text)
+/* Many exported scenes earn a warning that will never be mended, and it must not cover their picture for good. */
+static void show_messages(Preview *preview, const Showing *showing)
 {
-    gtk_widget_set_visible(WIDGET(preview->builder, id), text != NULL);
-    if (text)
-        label_printf(WIDGET(preview->builder, id), "%s", text);
+    const char *warnings = showing->warnings ? showing->warnings : "";
+    if (!g_str_equal(warnings, gtk_label_get_text(GTK_LABEL(preview->warnings.label))))
+        give_notice(&preview->warnings, warnings, WARNING_MILLISECONDS);
+    gtk_widget_set_visible(WIDGET(preview->builder, "errors"), showing->errors != NULL);
+    if (showing->errors)
+        label_printf(WIDGET(preview->builder, "errors"), "%s", showing->errors);
 }
 
 static void show_picture(Preview *preview, Showing *showing)
@@ -118,8 +128,7 @@ static gboolean receive(void *data)
     for (guint i = 0; i < showing->new_files->len; i++)
         watch_add(preview->watch, showing->new_files->pdata[i]);
     watch_expect_new_files(preview->watch, !showing->pixels);
-    show_message(preview, "errors", showing->errors);
-    show_message(preview, "warnings", showing->warnings);
+    show_messages(preview, showing);
     if (showing->pixels) {
         show_picture(preview, showing);
     } else {
@@ -180,6 +189,8 @@ void windows_run_preview(const BatchOptions *options, const char *about_gl)
     Preview preview = {.options = options,
                        .wish.uses_gl = options->uses_gl,
                        .builder = builder,
+                       .toast.label = WIDGET(builder, "toast"),
+                       .warnings.label = WIDGET(builder, "warnings"),
                        .view = RIBTIDE_VIEW(WIDGET(builder, "view")),
                        .timeline = GTK_ADJUSTMENT(gtk_builder_get_object(builder, "timeline"))};
     preview.panel = panel_new(GTK_BOX(WIDGET(builder, "panel")), values_edited, &preview);
