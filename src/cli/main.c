@@ -38,10 +38,22 @@ static const char *intended_command(const char *word)
     return nearest_word(word, names, G_N_ELEMENTS(commands));
 }
 
+/* GLib would end with a trap, which looks like a crash. Files under their final names are whole in any case. */
+static void handle_fatal_error(const char *domain, GLogLevelFlags level, const char *message, void *data)
+{
+    if (!strstr(message, "failed to allocate") && !strstr(message, "creating thread")) {
+        g_log_default_handler(domain, level, message, data);
+        return;
+    }
+    fputs("ribtide: error: out of memory; fewer threads or a smaller \"bucketsize\" need less\n", stderr);
+    _exit(EXIT_FAILURE);
+}
+
 int main(int argc, char **argv)
 {
     setlocale(LC_CTYPE, ""); /* for the terminal's text alone: numbers never follow the locale */
     memory_keep_freed();
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, handle_fatal_error, NULL);
 
     const char *first = argc > 1 ? argv[1] : "";
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)

@@ -24,7 +24,10 @@ void packer_init(Packer *packer, const View *view, Catalogue *catalogue, Diagnos
 {
     const ShadingWorld *world = view->frame->world;
     *packer = (Packer){
-        .worker = {.view = view, .shading = shading_new(world, diagnostics), .scratch = arena_new()},
+        .worker = {.view = view,
+                   .diagnostics = diagnostics,
+                   .shading = shading_new(world, diagnostics),
+                   .scratch = arena_new()},
         .catalogue = catalogue,
         .unanswered = diagnostics_new_silent(),
         .packet = packet_new(),

@@ -5,6 +5,9 @@
 /* About this many strata a side keep a bucket's samples in a core's own cache. */
 enum { IDEAL_STRATA = 160, IDEAL_LAYERED_STRATA = 84, SMALLEST_BUCKET = 8, LARGEST_BUCKET = 64 };
 
+/* Along a side, whatever the scene asks for. */
+enum { MOST_STRATA = 768, MOST_MICROPOLYGONS = 256 };
+
 /* Neighbours share grids, so a thread takes a few in a row while there are plenty. */
 enum { LONGEST_RUN = 4 };
 
@@ -38,14 +41,25 @@ static bool is_mostly_clear(const Frame *frame)
     return 2 * clear > frame->primitive_count;
 }
 
+/* A thread holds a bucket's samples, and all threads hold a row's grids. */
+static int largest_size(const View *view)
+{
+    float finest = INFINITY;
+    for (int i = 0; i < view->frame->primitive_count; i++)
+        finest = float_min(view->frame->primitives[i].attributes->shading_rate, finest);
+    int strata = MOST_STRATA / MAX(view->samples[0], view->samples[1]);
+    return MAX((int)float_min(MOST_MICROPOLYGONS * sqrtf(finest), (float)strata) & ~3, SMALLEST_BUCKET);
+}
+
 static int choose_size(const View *view)
 {
+    int largest = largest_size(view);
     if (view->frame->sampling.bucket_size > 0)
-        return MIN(view->frame->sampling.bucket_size, 4 * LARGEST_BUCKET);
+        return MIN(view->frame->sampling.bucket_size, largest);
     int samples = MAX(view->samples[0], view->samples[1]), reach = MAX(view->filter_reach[0], view->filter_reach[1]);
     /* A bucket samples its own margin, so a wide filter wants a large one. */
     int size = MAX(is_mostly_clear(view->frame) ? IDEAL_LAYERED_STRATA : IDEAL_STRATA, 12 * reach) / samples;
-    return CLAMP(size & ~3, SMALLEST_BUCKET, LARGEST_BUCKET);
+    return CLAMP(size & ~3, SMALLEST_BUCKET, MIN(largest, LARGEST_BUCKET));
 }
 
 Buckets *buckets_new(const View *view, int threads)

@@ -129,22 +129,6 @@ SIMD_INLINE vvec3 to_raster(const Camera *camera, vvec3 P)
                    P.z};
 }
 
-/* Passes over NaN. */
-static Box bound_planes(const float *planes, int count, int stride)
-{
-    vvec3 min = {v_splat(INFINITY), v_splat(INFINITY), v_splat(INFINITY)}, max = {-min.x, -min.y, -min.z};
-    for (int i = 0; i < count; i += LANES) {
-        vvec3 P = v3_load(planes + i, stride);
-        vmask real = v_first(count - i);
-        P = (vvec3){v_select(real, P.x, v_splat(NAN)), v_select(real, P.y, v_splat(NAN)),
-                    v_select(real, P.z, v_splat(NAN))};
-        min = (vvec3){v_min(P.x, min.x), v_min(P.y, min.y), v_min(P.z, min.z)};
-        max = (vvec3){v_max(P.x, max.x), v_max(P.y, max.y), v_max(P.z, max.z)};
-    }
-    return (Box){{v_smallest(min.x), v_smallest(min.y), v_smallest(min.z)},
-                 {v_largest(max.x), v_largest(max.y), v_largest(max.z)}};
-}
-
 static ScreenBound project(const View *view, Grid *grid)
 {
     float margin = surface_margin(grid->surface);
@@ -152,13 +136,13 @@ static ScreenBound project(const View *view, Grid *grid)
         Box box = box_empty();
         for (int pose = 0; pose < grid->surface->primitive->pose_count; pose++)
             box = box_union(box,
-                            bound_planes(plane_at(grid->positions, 3 * pose, grid->stride), grid->count, grid->stride));
+                            planes_bound(plane_at(grid->positions, 3 * pose, grid->stride), grid->count, grid->stride));
         return view_bound_camera_box(view, box, margin);
     }
     for (int i = 0; i < grid->count; i += LANES)
         v3_store(grid->positions + i, grid->stride,
                  to_raster(view->camera, v3_load(grid->positions + i, grid->stride)));
-    return view_bound_raster_box(view, bound_planes(grid->positions, grid->count, grid->stride), margin);
+    return view_bound_raster_box(view, planes_bound(grid->positions, grid->count, grid->stride), margin);
 }
 
 Grid *SIMD_NAME(grid_dice)(Worker *worker, const Surface *surface, const DicePlan *plans, int plan_count)

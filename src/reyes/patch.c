@@ -1,5 +1,6 @@
 #include "reyes/patch.h"
 
+#include "reyes/limits.h"
 #include "reyes/probe.h"
 
 #include <string.h>
@@ -189,8 +190,11 @@ bool patch_plan(Worker *worker, const Surface *surface, const Patch *patch, Dice
         urge[axis] = !can_halve(patch, axis) ? 0 : settled[axis] ? rates[axis] : MAX(rates[axis], LONGEST_EDGE + 1);
     }
     bool fits = MAX(rates[0], rates[1]) <= LONGEST_LATTICE && plan_point_count(plan) <= GRID_POINTS;
-    if ((fits && settled[0] && settled[1]) || !(urge[0] || urge[1]))
+    if ((fits && settled[0] && settled[1]) || !(urge[0] || urge[1])) {
+        if (!urge[0] || !urge[1])
+            limits_check_finest_patch(worker, surface, patch, rates);
         return true;
+    }
     halve(&plan->patch, urge[1] > urge[0], halves);
     return false;
 }

@@ -1,5 +1,6 @@
 #include "reyes/probe.h"
 
+#include "reyes/limits.h"
 #include "reyes/planes.h"
 #include "reyes/points.h"
 
@@ -23,6 +24,14 @@ enum { GLANCE_SIDE = 4, PROBE_SIDE = 8, PROBE_POINTS = PROBE_SIDE * PROBE_SIDE }
 /* A glance, from fewer points, is enough for undisplaced lines as short as this. Lengths are often whole, so it is not.
  */
 #define SHORT_LINE 8.3f
+
+/*
+ * In sides of a micropolygon. Past a streak this long for each of a pixel's samples (at least 4), or a circle of
+ * confusion of this radius, micropolygons grow with the blur, which hides them. Otherwise the work would grow with its
+ * square, without end.
+ */
+#define LONGEST_STREAK 64.0f
+#define WIDEST_DEFOCUS 32.0f
 
 #define FORESHORTENED 3.0f
 #define WINDING 1.4f
@@ -159,6 +168,41 @@ static void measure_segments(const View *view, const Surface *surface, int pose,
     probe->area = float_max(pose ? probe->area : 0, 0.5f * v_sum(area));
 }
 
+/* The streak in x and y and the signed defocus in z, as shares of their limits. */
+SIMD_INLINE vvec3 blur_at(const View *view, const Surface *surface, const Probe *probe, int i)
+{
+    Projected start = project(view, probe->positions + i, probe->stride, 1 / surface->side), end = start;
+    if (surface->primitive->pose_count == 2)
+        end = project(view, plane_at(probe->positions, 3, probe->stride) + i, probe->stride, 1 / surface->side);
+    vfloat near = v_min(start.P.z, end.P.z), far = v_max(start.P.z, end.P.z);
+
+    /* What comes toward the eye is slowest at its farthest. */
+    vfloat pace = v_splat(1 / (LONGEST_STREAK * (float)MAX(view->samples[0] * view->samples[1], 4))), defocus = {0};
+    if (view->camera->perspective)
+        pace *= v_max(near / far, defocus);
+    if (view->lens_radius > 0 && surface->primitive->pose_count == 1)
+        defocus = (1 / near - 1 / view->camera->focal_distance) *
+                  (view->lens_radius * view->focal / (surface->side * WIDEST_DEFOCUS));
+    return (vvec3){(end.x - start.x) * pace, (end.y - start.y) * pace, defocus};
+}
+
+static void ease_for_blur(const View *view, const Surface *surface, Probe *probe)
+{
+    vfloat least = v_splat(INFINITY);
+    for (int i = 0; i < probe->count; i += LANES) {
+        vvec3 here = blur_at(view, surface, probe, i);
+        for (int axis = 0; axis < 2; axis++) {
+            /* Nowhere along the segment is the blur less than this. */
+            vvec3 next = blur_at(view, surface, probe, i + probe->steps[axis]);
+            vfloat excess = v_max(v3_length(here), v3_length(next)) - v3_length(v3_sub(next, here));
+            excess = v_clamp(excess, 1, MOST_NEED);
+            v_store(probe->need[axis] + i, v_load(probe->need[axis] + i) / excess);
+        }
+        least = v_min(v_select(v_first(probe->count - i), v_clamp(v3_length(here), 1, MOST_NEED), least), least);
+    }
+    probe->area /= v_smallest(least) * v_smallest(least);
+}
+
 /* How far all of `count` points lie outside one side of the view. Zero if there is no such side. */
 static float distance_outside(const Probe *probe, int first, int step, int count)
 {
@@ -218,6 +262,10 @@ static void take_probe(Worker *worker, const Surface *surface, const Patch *patc
     measure_segments(worker->view, surface, 0, probe);
     if (pose_count > 1)
         measure_segments(worker->view, surface, pose_count - 1, probe);
+    if (surface->blurred)
+        ease_for_blur(worker->view, surface, probe);
+    if (surface->moves_points)
+        limits_check_distance(worker, surface, planes_bound(probe->positions, probe->count, probe->stride));
 }
 
 float SIMD_NAME(probe_edge)(Worker *worker, const Surface *surface, const Patch *patch, int axis, int side, float need)

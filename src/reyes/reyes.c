@@ -11,6 +11,7 @@ static void worker_begin(Worker *worker, const Render *render)
 {
     *worker = (Worker){
         .view = &render->view,
+        .diagnostics = render->diagnostics,
         .shading = shading_new(render->view.frame->world, render->diagnostics),
         .scratch = arena_new(),
         .counting = render->options->stats != NULL,

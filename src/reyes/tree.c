@@ -1,4 +1,5 @@
 #include "reyes/branch.h"
+#include "reyes/limits.h"
 
 /* A lattice is diced again if displacement left its micropolygons this many times too large, on average. */
 #define TOO_COARSE 1.5f
@@ -23,8 +24,9 @@ Tree *tree_new(Worker *worker, Buckets *buckets)
     for (int i = 0; i < frame->primitive_count; i++) {
         Surface *surface = &tree->surfaces[i];
         surface_init(surface, worker, i);
-        Item item = item_make(tree->view, surface, surface_box(surface), i);
-        if (bound_is_empty(item.bound))
+        Box box = surface_box(surface);
+        Item item = item_make(tree->view, surface, box, i);
+        if (!limits_check_distance(worker, surface, box) || bound_is_empty(item.bound))
             continue;
         tree->items[tree->root.item_count++] = item;
         tree->root.bound = bound_union(tree->root.bound, item.bound);

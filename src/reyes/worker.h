@@ -11,6 +11,7 @@ enum { REMEMBERED_ROWS = 32 };
 
 typedef struct Worker {
     const View *view;
+    Diagnostics *diagnostics;
     Shading *shading;
     Arena *scratch; /* reset by whoever starts a step: a split, a dicing or a shading */
 

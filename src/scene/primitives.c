@@ -58,7 +58,7 @@ static bool place(const Scene *scene, const PoseTimes *times, int index, Placeme
 static void report_bad_transform(Scene *scene, const Request *request, const Matrix *matrix)
 {
     Location where = scene->state.position.spoiled_at;
-    bool projective = !matrix_is_affine(matrix) && isfinite(matrix->m[3][3]);
+    bool projective = matrix_is_projective(matrix);
     if (scene->given.tweened && where.file && !projective)
         return;
     scene_error(scene, where.file ? where : request->where, "%s, so the %s at %s:%d cannot be drawn",
@@ -89,20 +89,26 @@ static const Placement *share_placements(Scene *scene, const Request *request, c
     return world->last_placements = placements;
 }
 
-static void choose_times(Scene *scene, const Keys *keys, PoseTimes *times)
+/* False after an error. */
+static bool choose_times(Scene *scene, const Keys *keys, PoseTimes *times)
 {
     const GraphicsState *state = &scene->state;
     const float *shutter = scene->options.camera.shutter;
     times->count = 1;
     times->times[0] = shutter[0];
     if (keys->count == 1 && !state->position.transform.movement && !scene->options.zoom.movement && !look_moves(scene))
-        return;
+        return true;
     *times = pose_times_new(shutter[0], shutter[1]);
     for (int i = 0; keys->count > 1 && i < keys->count; i++)
         pose_times_add(times, keys->times[i]);
     look_add_times(state->look, times);
     pose_times_follow(times, &scene->options.zoom);
     pose_times_follow(times, &state->position.transform);
+    if (times->degrees <= 360 * MOST_TURNS + 1)
+        return true;
+    scene_error(scene, keys->requests[0]->where, "this %s turns %.3g times within the shutter; the limit is %d",
+                request_name(keys->requests[0]), times->degrees / 360, MOST_TURNS);
+    return false;
 }
 
 /* False if there is nothing to draw. */
@@ -167,8 +173,7 @@ static void add_primitive(Scene *scene, Keys keys)
     World *world = scene->world;
     PoseTimes times;
     Pose poses[MOST_POSES];
-    choose_times(scene, &keys, &times);
-    if (!give_shapes(scene, &keys, &times, poses))
+    if (!choose_times(scene, &keys, &times) || !give_shapes(scene, &keys, &times, poses))
         return;
     const Placement *placements = share_placements(scene, request, &times);
     if (!placements)

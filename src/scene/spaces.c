@@ -132,7 +132,8 @@ void spaces_enter_world(Scene *scene)
     if (!matrix_is_affine(camera) || !matrix_invert(camera, &inverse)) {
         scene_error(scene, world->position.spoiled_at.file ? world->position.spoiled_at : world->frame->where,
                     "the camera's transform is %s",
-                    matrix_is_affine(camera) ? "singular" : "projective; use Projection for perspective");
+                    matrix_is_projective(camera) ? "projective; use Projection for perspective"
+                                                 : "singular or too large");
         world_abandon(scene);
     }
     for (int i = 0; i < scene->scope_count; i++) {

@@ -22,6 +22,11 @@ bool matrix_equal(const Matrix *a, const Matrix *b)
     return true;
 }
 
+bool matrix_is_projective(const Matrix *matrix)
+{
+    return !matrix_is_affine(matrix) && isfinite(matrix->m[0][3] + matrix->m[1][3] + matrix->m[2][3] + matrix->m[3][3]);
+}
+
 bool transform_equal(const Transform *a, const Transform *b)
 {
     return a->movement == b->movement && matrix_equal(&a->matrix, &b->matrix);
@@ -206,7 +211,9 @@ void pose_times_follow(PoseTimes *times, const Transform *transform)
 
     for (int i = times->count - 1; i > 0; i--) {
         float from = times->times[i - 1], to = times->times[i];
-        int steps = (int)ceilf(float_min(degrees_turned(transform, from, to) / longest_turn, MOST_POSES));
+        float degrees = degrees_turned(transform, from, to);
+        times->degrees += degrees;
+        int steps = (int)ceilf(float_min(degrees / longest_turn, MOST_POSES));
         for (int step = 1; step < steps; step++)
             pose_times_add(times, from + (to - from) * (float)step / (float)steps);
     }

@@ -38,7 +38,8 @@ int transform_movement_count(const Transform *transform);
 typedef struct PoseTimes {
     int count;
     float times[MOST_POSES];
-    bool crowded; /* more were wanted than fit */
+    float degrees; /* turned within the shutter */
+    bool crowded;  /* more were wanted than fit */
 } PoseTimes;
 
 PoseTimes pose_times_new(float shutter_open, float shutter_close);
@@ -56,3 +57,4 @@ typedef struct KeyPosition {
 KeyPosition key_position(const float *times, int count, float time);
 
 bool matrix_equal(const Matrix *a, const Matrix *b);
+bool matrix_is_projective(const Matrix *matrix); /* and has not merely overflowed */

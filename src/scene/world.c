@@ -153,6 +153,30 @@ static const char *const *strings_in_scope(Scene *scene)
     return (const char *const *)strings;
 }
 
+/* Each setting is within its own limit, but they multiply. */
+static void check_sampling(Scene *scene, const Frame *frame)
+{
+    const Sampling *sampling = &frame->sampling;
+    const Camera *camera = &frame->camera;
+    int x = sampling->x_samples, y = sampling->y_samples;
+    if ((long long)camera->width * camera->height * x * y > MOST_SAMPLES)
+        scene_error(scene, frame->where, "a %dx%d picture with %dx%d samples a pixel is past the limit of %lld samples",
+                    camera->width, camera->height, x, y, MOST_SAMPLES);
+    else if (float_max(sampling->filter_width[0] * (float)x, sampling->filter_width[1] * (float)y) >
+             WIDEST_FILTER_IN_SAMPLES)
+        scene_error(scene, frame->where,
+                    "a %gx%g filter with %dx%d samples a pixel is past the limit of %d samples across",
+                    sampling->filter_width[0], sampling->filter_width[1], x, y, WIDEST_FILTER_IN_SAMPLES);
+    else if (camera->perspective && camera->lens_radius > WIDEST_LENS * camera->focal_distance)
+        scene_error(scene, frame->where,
+                    "DepthOfField gives a lens %g wide, over %d times its focal distance; the focal length is in the "
+                    "scene's units",
+                    2 * camera->lens_radius, 2 * WIDEST_LENS);
+    else
+        return;
+    world_abandon(scene);
+}
+
 static void finish_frame(Scene *scene)
 {
     World *world = scene->world;
@@ -160,6 +184,7 @@ static void finish_frame(Scene *scene)
     frame->sampling = scene->options.sampling;
     if (world->treatment == WORLD_PICTURE && scene->given.overrides.samples)
         frame->sampling.x_samples = frame->sampling.y_samples = scene->given.overrides.samples;
+    check_sampling(scene, frame);
     describe_to_shaders(scene, world->step.folders);
     frame->imager = look_imager(scene);
     displays_choose_channels(scene);

@@ -62,6 +62,7 @@ const ShaderInstance *shader_instance_new(ShadingWorld *world, const Shader *sha
     ShaderInstance *instance = arena_alloc(world->arena, sizeof(ShaderInstance) + values_size);
     instance->world = world;
     instance->shader = shader;
+    instance->where = where;
     instance->space = space_from_matrix(shader_to_camera);
     if (shader_kind(shader) == SHADER_LIGHT)
         instance->light_number = world->light_count++;

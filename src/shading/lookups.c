@@ -95,9 +95,11 @@ static void look_up_part(const Run *run, const CodeSite *site, const Operand *op
          space = operand_at(&operands[IR_LOOKUP_COLOR_SPACE], first);
     g_autoptr(GError) error = NULL;
     Texture *texture = shading_find_texture(run->shading, name, encoding_named(space), &error);
-    if (error)
+    if (error) {
         report_error(run->shading->diagnostics, shader_site_location(run->shader, site),
                      "the shader \"%s\" cannot use a map: %s", shader_name(run->shader), error->message);
+        report_note(run->shading->diagnostics, run->instance->where, "the scene gives it its parameters here");
+    }
     if (texture && site->op == IR_SHADOW && !texture_spec(texture)->map.has_camera) {
         run_report(run, site, SEVERITY_ERROR, "\"%s\" is not a shadow map or a depth file", word_to_string(name));
         texture = NULL;

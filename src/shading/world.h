@@ -36,6 +36,7 @@ struct ShadingWorld {
 struct ShaderInstance {
     const ShadingWorld *world;
     const Shader *shader;
+    Location where; /* the request that made it */
     Space space;
     const ScopedSpace *scoped; /* these hide the world's */
     int light_number;          /* within the world */
