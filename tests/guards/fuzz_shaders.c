@@ -1,5 +1,6 @@
-/* A libFuzzer target: compiles the input as each language. */
+/* A libFuzzer target: compiles the input as each language, to vector C and to GLSL. */
 #include "compiler/compiler.h"
+#include "compiler/glsl/glsl.h"
 
 #include <string.h>
 
@@ -29,7 +30,7 @@ static void check_scopes(const IrShader *shader, IrBlock block, bool *is_in_scop
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    static const char *const paths[] = {"fuzz/shaders/input.sl", "fuzz/shaders/input.c"};
+    static const char *const paths[] = {"shaders/input.sl", "shaders/input.c"};
     g_autofree char *text = g_strndup((const char *)bytes, size);
     for (size_t i = 0; text && i < G_N_ELEMENTS(paths); i++) {
         g_autoptr(Diagnostics) diagnostics = diagnostics_new(ignore, NULL);
@@ -38,6 +39,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         if (shader) {
             g_autofree bool *is_in_scope = g_new0(bool, shader->value_count + 1);
             check_scopes(shader, shader->body, is_in_scope);
+            g_autoptr(VectorCode) code = vector_code_new(shader, NULL, "fuzzed", diagnostics);
+            GlslCode *glsl = code ? glsl_code_new(shader, NULL) : NULL;
+            g_clear_pointer(&glsl, glsl_code_free);
         }
     }
     return 0;
