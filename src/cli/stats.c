@@ -41,7 +41,9 @@ static void append_times(GString *text, const FrameReport *report)
     double total = 0;
     for (int stage = 0; stage < STAGE_COUNT; stage++)
         total += seconds[stage];
-    g_string_append(text, "  stages, summed over threads\n");
+    g_string_append(text, g_str_equal(report->device, "gl")
+                              ? "  stages: split and wait on the CPU, the rest on the GPU\n"
+                              : "  stages, summed over threads\n");
     for (int stage = 0; stage < STAGE_COUNT; stage++)
         g_string_append_printf(text, "    %-20s %8.3f s %5.1f%%\n", stage_names[stage], seconds[stage],
                                100 * ratio(seconds[stage], total));
@@ -69,8 +71,9 @@ void stats_print_text(const FrameReport *report)
         text,
         "  micropolygons  %" PRId64 " shaded and %" PRId64 " culled, in %" PRId64 " grids; mean area %.2f pixels\n",
         stats->micropolygons_shaded, micropolygons_culled(stats), stats->grids, stats->mean_micropolygon_area);
-    g_string_append_printf(text, "  samples        %" PRId64 " hits, %.1f tests for each\n", stats->sample_hits,
-                           ratio((double)stats->sample_tests, (double)stats->sample_hits));
+    if (stats->sample_tests) /* OpenGL does not count them */
+        g_string_append_printf(text, "  samples        %" PRId64 " hits, %.1f tests for each\n", stats->sample_hits,
+                               ratio((double)stats->sample_tests, (double)stats->sample_hits));
     g_string_append_printf(text,
                            "  texture cache  %" PRId64 " files, %" PRId64 " tiles loaded, %" PRId64
                            " dropped; peak %.1f of %.0f MiB\n",

@@ -33,15 +33,14 @@ static bool find_room(Loading *loading, Packet *packet)
     Drawing *drawing = loading->drawing;
     const Budget *budget = &drawing->device->budget;
     Head *head = &packet->head;
-    size_t vectors =
-        (size_t)(1 + extra_vectors(&drawing->view) + (head->flags & MAY_BE_CLEAR ? 1 : 0) + head->pose_count);
-    return (head->packet = take_room(drawing, &loading->words, (size_t)packet->size, budget->packets / sizeof(Word))) >=
-               0 &&
-           (head->planes = take_room(drawing, &loading->plane_words, (size_t)packet->plane_count * (size_t)head->stride,
-                                     budget->planes / sizeof(Word))) >= 0 &&
-           (head->vertices = take_room(drawing, &loading->vertices, vectors * (size_t)head->count,
-                                       budget->vertices / sizeof(float[4]))) >= 0 &&
-           take_room(drawing, &loading->entries, 1, (size_t)loading->most_grids) >= 0;
+    int vectors = 1 + extra_vectors(&drawing->view) + (head->flags & MAY_BE_CLEAR ? 1 : 0) + head->pose_count;
+    size_t plane_words = (size_t)packet->plane_count * (size_t)head->stride,
+           vertices = (size_t)vectors * (size_t)head->count;
+    head->packet = take_room(drawing, &loading->words, (size_t)packet->size, budget->packets / sizeof(Word));
+    head->planes = take_room(drawing, &loading->plane_words, plane_words, budget->planes / sizeof(Word));
+    head->vertices = take_room(drawing, &loading->vertices, vertices, budget->vertices / sizeof(float[4]));
+    int entry = take_room(drawing, &loading->entries, 1, (size_t)loading->most_grids);
+    return head->packet >= 0 && head->planes >= 0 && head->vertices >= 0 && entry >= 0;
 }
 
 static void load_grid(Loading *loading, Packer *packer, FoundGrid grid)
@@ -116,15 +115,16 @@ static void load_batch(Loading *loading, Batch *batch)
     const Budget *budget = &drawing->device->budget;
     gint64 began = g_get_monotonic_time();
     /* Threads can crowd each other out of a batch altogether. One alone cannot. */
-    int threads = loading->is_full && loading->batch->entries->len == 0 ? 1 : drawing->threads;
+    int threads = loading->batch && loading->batch->entries->len == 0 ? 1 : drawing->threads;
     g_array_set_size(batch->entries, 0);
     g_array_set_size(batch->stages, 0);
     loading->batch = batch;
     loading->most_grids = CLAMP(2 * loading->most_grids, FIRST_GRIDS, MOST_GRIDS);
     loading->is_full = false;
     loading->words = loading->plane_words = loading->vertices = loading->entries = 0;
-    if (!device_reserve_mapped(drawing->device, &batch->packets, budget->packets))
-        drawing->refusal = "the driver is out of memory";
+    if (loading->count - loading->next < loading->most_grids * 3 / 2)
+        loading->most_grids *= 2;
+    drawing_reserve_mapped(drawing, &batch->packets, budget->packets);
     team_for(drawing->renderer->team, MIN(threads, loading->count - loading->next), threads, load_grids, loading);
 
     loading->next = MIN(loading->next, loading->count);
@@ -146,7 +146,7 @@ static const char *explain(int trouble)
         return "a loop is too long for the GPU";
     if (trouble & TROUBLE_MAP)
         return "a shader uses a map that cannot be opened beforehand";
-    return "a shader prints, or works on strings that are known only while shading";
+    return "a shader prints, or uses a name that cannot be looked up beforehand";
 }
 
 void drawing_wait(Drawing *drawing, GLsync fence, const int *feedback)
@@ -198,8 +198,7 @@ static void send_batch(Drawing *drawing, Batch *batch)
     size_t feedback = sizeof(Word) * ((size_t)drawing->picture.shapes + 4 * (size_t)batch->entries->len);
     if (!maps_upload(drawing->renderer->maps))
         drawing->refusal = "a texture cannot be read whole";
-    if (!device_reserve_mapped(device, &batch->feedback, feedback))
-        drawing->refusal = "the driver is out of memory";
+    drawing_reserve_mapped(drawing, &batch->feedback, feedback);
     if (drawing_should_stop(drawing) || batch->entries->len == 0)
         return;
     device_reserve(device, FEEDBACK, feedback, sizeof(Word) * FEEDBACK_CELLS);
@@ -207,9 +206,9 @@ static void send_batch(Drawing *drawing, Batch *batch)
     device_reserve(device, VERTICES, batch->vertices_size, 0);
     device_reserve(device, PACKETS, batch->packets_size, 0);
     device_mark(device, STAGE_DICE);
-    device_copy(device, &device->buffers[PACKETS], &batch->packets, batch->packets_size);
+    device_copy(device, &device->buffers[PACKETS], &batch->packets, 0, batch->packets_size);
     dispatch_batch(drawing, batch);
-    device_copy(device, &batch->feedback, &device->buffers[FEEDBACK], feedback);
+    device_copy(device, &batch->feedback, &device->buffers[FEEDBACK], 0, feedback);
     device_mark(device, STAGE_COUNT);
     batch->fence = device_fence(device);
 }

@@ -7,6 +7,7 @@
 
 /* clang-format off */
 #define GL_FUNCTIONS(X) \
+    X(ActiveTexture, ACTIVETEXTURE) \
     X(AttachShader, ATTACHSHADER) \
     X(BindBuffer, BINDBUFFER) \
     X(BindBufferBase, BINDBUFFERBASE) \
@@ -57,6 +58,7 @@
     X(MemoryBarrier, MEMORYBARRIER) \
     X(QueryCounter, QUERYCOUNTER) \
     X(ShaderSource, SHADERSOURCE) \
+    X(TexBuffer, TEXBUFFER) \
     X(TexStorage2DMultisample, TEXSTORAGE2DMULTISAMPLE) \
     X(Uniform4i, UNIFORM4I) \
     X(UseProgram, USEPROGRAM) \

@@ -38,10 +38,10 @@ static bool plan_memory(Device *device, GError **error)
     device->gl.GetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &largest);
     size_t whole = mebibytes * MIB, most = (size_t)MIN(largest, 1024 * MIB);
     device->budget = (Budget){
-        .samples = whole / 3,
+        .samples = whole / 20 * 7,
         .fragments = MIN(whole / 4, MIN(MOST_FRAGMENT_MIB * MIB, most)),
         .texels = MIN(whole / 4, most),
-        .planes = MIN(whole / 10, most),
+        .planes = MIN(whole / 12, most),
         .vertices = MIN(whole / 32, most),
         .packets = MIN(whole / 128, most),
         .largest_buffer = most,
@@ -85,10 +85,25 @@ static void bind_for_writing(Device *device, const Buffer *buffer)
     device->gl.BindBuffer(GL_COPY_WRITE_BUFFER, buffer->name);
 }
 
-/* A little more than is asked for, since the next frame is much like this one. */
+/*
+ * A little more than is asked for, since the next frame is much like this one. It is never a power of two, for which
+ * llvmpipe would compile each program that reads it as a texture a second time.
+ */
 static size_t roomy(size_t size)
 {
-    return (size + size / 16 + 4095) & -(size_t)4096;
+    return ((size + size / 16 + 4096) & -(size_t)4096) + 256;
+}
+
+/* See READ_ONLY_WORDS in common.glsl. */
+static void show_as_texture(Device *device, int binding)
+{
+    GLuint *view = &device->buffers[binding].view;
+    if (!*view)
+        device->gl.GenTextures(1, view);
+    device->gl.ActiveTexture(GL_TEXTURE0 + (GLenum)binding);
+    device->gl.BindTexture(GL_TEXTURE_BUFFER, *view);
+    device->gl.TexBuffer(GL_TEXTURE_BUFFER, GL_R32I, device->buffers[binding].name);
+    device->gl.ActiveTexture(GL_TEXTURE0);
 }
 
 void device_reserve(Device *device, int binding, size_t size, size_t kept)
@@ -104,8 +119,10 @@ void device_reserve(Device *device, int binding, size_t size, size_t kept)
     bind_for_writing(device, buffer);
     gl->BufferStorage(GL_COPY_WRITE_BUFFER, (GLsizeiptr)buffer->size, NULL, GL_DYNAMIC_STORAGE_BIT);
     gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, (GLuint)binding, buffer->name);
+    if (device->is_software && (binding == PACKETS || binding == TEXELS))
+        show_as_texture(device, binding);
     if (kept) {
-        device_copy(device, buffer, &old, kept);
+        device_copy(device, buffer, &old, 0, kept);
         gl->DeleteBuffers(1, &old.name);
     }
 }
@@ -147,11 +164,12 @@ bool device_reserve_mapped(Device *device, Buffer *buffer, size_t size)
     return buffer->mapped != NULL;
 }
 
-void device_copy(Device *device, const Buffer *to, const Buffer *from, size_t size)
+void device_copy(Device *device, const Buffer *to, const Buffer *from, size_t offset, size_t size)
 {
     device->gl.BindBuffer(GL_COPY_READ_BUFFER, from->name);
     bind_for_writing(device, to);
-    device->gl.CopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, (GLsizeiptr)size);
+    device->gl.CopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, (GLintptr)offset, (GLintptr)offset,
+                                 (GLsizeiptr)size);
 }
 
 void device_order(Device *device)

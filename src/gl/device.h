@@ -7,6 +7,7 @@
 
 typedef struct Buffer {
     GLuint name;
+    GLuint view; /* a texture that shows it, or 0 */
     size_t size;
     void *mapped; /* if it lies in the host's memory */
 } Buffer;
@@ -41,7 +42,7 @@ void device_set_picture(Device *device, const Picture *picture);
 
 /* Memory on the host that the device copies to and from. False if there is not enough. */
 bool device_reserve_mapped(Device *device, Buffer *buffer, size_t size);
-void device_copy(Device *device, const Buffer *to, const Buffer *from, size_t size);
+void device_copy(Device *device, const Buffer *to, const Buffer *from, size_t offset, size_t size);
 
 /* What comes next sees all that programs have written so far. */
 void device_order(Device *device);

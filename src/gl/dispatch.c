@@ -6,11 +6,11 @@
 /* All that OpenGL promises. */
 enum { MOST_GROUPS = 65535 };
 
-/* A thread should test about this many samples at most. */
-enum { TESTS_A_THREAD = 256, MOST_SHARES = 64 };
+/* About the most samples that a thread should test. A GPU has threads to spare, and waits for the slowest. */
+enum { GPU_TESTS = 32, SOFTWARE_TESTS = 256, MOST_SHARES = 64 };
 
 typedef struct Job {
-    int grid, first, share, shares;
+    int grid, first, shares, unused;
 } Job;
 
 /* A run of jobs for one program. */
@@ -18,6 +18,7 @@ typedef struct Launch {
     Program *program;
     int first, count;
     ReyesStage stage;
+    int shares; /* the most that a job has */
 } Launch;
 
 bool dispatch_use(Drawing *drawing, Program *program)
@@ -36,7 +37,7 @@ static void launch(Drawing *drawing, const Launch *launch, int argument)
     device_mark(drawing->device, launch->stage);
     for (int done = 0; done < launch->count; done += MOST_GROUPS) {
         gl->Uniform4i(0, launch->first + done, argument, 0, 0);
-        gl->DispatchCompute((GLuint)MIN(launch->count - done, MOST_GROUPS), 1, 1);
+        gl->DispatchCompute((GLuint)MIN(launch->count - done, MOST_GROUPS), (GLuint)launch->shares, 1);
     }
     device_order(drawing->device);
 }
@@ -67,26 +68,20 @@ static int compare(int a, int b)
 static int in_scene_order(const void *first, const void *second)
 {
     const Entry *a = first, *b = second;
-    if (a->head.rank != b->head.rank)
-        return compare(a->head.rank, b->head.rank);
-    const Patch *p = &a->node->plans->patch, *q = &b->node->plans->patch;
-    if (p->face != q->face)
-        return compare(p->face, q->face);
-    return p->min[1] != q->min[1] ? compare(p->min[1], q->min[1]) : compare(p->min[0], q->min[0]);
+    return a->head.rank != b->head.rank ? compare(a->head.rank, b->head.rank)
+                                        : compare(a->head.tie_break, b->head.tie_break);
 }
 
 /* Through memory that the device reads in its own time, since glBufferSubData may wait for it. */
 static void send(Drawing *drawing, int binding, Buffer *through, const GArray *list, size_t element_size)
 {
     size_t size = element_size * list->len, step = g_array_get_element_size((GArray *)list);
-    if (!device_reserve_mapped(drawing->device, through, size)) {
-        drawing->refusal = "the driver is out of memory";
+    if (!drawing_reserve_mapped(drawing, through, size))
         return;
-    }
     for (guint k = 0; k < list->len; k++)
         memcpy((char *)through->mapped + k * element_size, list->data + k * step, element_size);
     device_reserve(drawing->device, binding, size, 0);
-    device_copy(drawing->device, &drawing->device->buffers[binding], through, size);
+    device_copy(drawing->device, &drawing->device->buffers[binding], through, 0, size);
 }
 
 /* One launch for each program that the phase has. */
@@ -109,8 +104,8 @@ static void plan_phase(const Batch *batch, Phase phase, GArray *jobs, GArray *la
     g_hash_table_iter_init(&each, by_program);
     for (void *program = NULL, *found = NULL; g_hash_table_iter_next(&each, &program, &found);) {
         const GArray *alike = found;
-        ReyesStage stage = phase < PHASE_SURFACE ? STAGE_DISPLACE : STAGE_SHADE;
-        g_array_append_val(launches, ((Launch){program, (int)jobs->len, (int)alike->len, stage}));
+        ReyesStage stage = phase <= PHASE_NORMALS ? STAGE_DISPLACE : STAGE_SHADE;
+        g_array_append_val(launches, ((Launch){program, (int)jobs->len, (int)alike->len, stage, 1}));
         g_array_append_vals(jobs, alike->data, alike->len);
     }
 }
@@ -123,8 +118,9 @@ static bool is_general(const Head *head)
 static int shares_for(const Drawing *drawing, const Surface *surface)
 {
     int samples = drawing->view.samples[0] * drawing->view.samples[1];
-    float side = surface->side + (surface->blurred ? 5.f : 1.f);
-    int shares = (int)float_clamp(side * side * (float)samples / TESTS_A_THREAD, 1, MOST_SHARES);
+    float side = surface->side + (surface->blurred ? 3.f : 0.5f);
+    float tests = drawing->device->is_software ? SOFTWARE_TESTS : GPU_TESTS;
+    int shares = (int)float_clamp(side * side * (float)samples / tests, 1, MOST_SHARES);
     return surface->blurred ? MIN(shares, samples) : shares;
 }
 
@@ -138,11 +134,9 @@ static Launch plan_sampling(const Drawing *drawing, const Batch *batch, PassVari
             continue;
         planned.program = planned.program ? planned.program : program_for(drawing, PASS_SAMPLE, variant);
         int shares = shares_for(drawing, surface), step = program_group_size(planned.program);
-        guint at = jobs->len;
-        g_array_set_size(jobs, at + (guint)(shares * (1 + (entry->head.count - 1) / step)));
+        planned.shares = MAX(planned.shares, shares);
         for (int first = 0; first < entry->head.count; first += step)
-            for (int share = 0; share < shares; share++)
-                g_array_index(jobs, Job, at++) = (Job){(int)k, first, share, shares};
+            g_array_append_val(jobs, ((Job){.grid = (int)k, .first = first, .shares = shares}));
     }
     planned.count = (int)jobs->len - planned.first;
     return planned;
@@ -165,10 +159,12 @@ void dispatch_batch(Drawing *drawing, Batch *batch)
     int grids = (int)batch->entries->len;
     g_autoptr(GArray) jobs = g_array_new(false, false, sizeof(Job));
     g_autoptr(GArray) launches = g_array_new(false, false, sizeof(Launch));
-    g_array_append_val(launches, ((Launch){program_for(drawing, PASS_DICE, (PassVariant){0}), 0, grids, STAGE_DICE}));
+    g_array_append_val(launches,
+                       ((Launch){program_for(drawing, PASS_DICE, (PassVariant){0}), 0, grids, STAGE_DICE, 1}));
     for (Phase phase = PHASE_DISPLACEMENT; phase <= PHASE_ATMOSPHERE; phase++)
         plan_phase(batch, phase, jobs, launches);
-    g_array_append_val(launches, ((Launch){program_for(drawing, PASS_PLACE, (PassVariant){0}), 0, grids, STAGE_DICE}));
+    g_array_append_val(launches,
+                       ((Launch){program_for(drawing, PASS_PLACE, (PassVariant){0}), 0, grids, STAGE_DICE, 1}));
     Launch samplings[4] = {0};
     for (int k = 0; k < 4 && !drawing->rasterised; k++)
         samplings[k] = plan_sampling(drawing, batch, (PassVariant){.blurred = k & 1, .general = k >> 1}, jobs);

@@ -87,6 +87,14 @@ static inline void drawing_charge(Drawing *drawing, ReyesStage stage, gint64 beg
     drawing->stats.seconds[stage] += (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC;
 }
 
+static inline bool drawing_reserve_mapped(Drawing *drawing, Buffer *buffer, size_t size)
+{
+    bool has_room = device_reserve_mapped(drawing->device, buffer, size);
+    if (!has_room)
+        drawing->refusal = "the driver is out of memory";
+    return has_room;
+}
+
 static inline bool tile_has_overflowed(const Drawing *drawing)
 {
     return drawing->fragments_asked > drawing->picture.fragment_capacity;
@@ -97,6 +105,10 @@ void drawing_describe(Drawing *drawing);
 
 /* tile.c: draws and delivers `rects`, last first, and leaves there those that it did not get to. */
 void draw_tiles(Drawing *drawing, GArray *rects);
+
+/* finish.c. `finish_tile` takes the rows that it delivers from `rest`, and is false if that leaves some. */
+bool finish_tile(Drawing *drawing, PixelRect *rest);
+size_t pixels_size(const Picture *picture);
 
 /* split.c: the grid nodes under `roots` that may show in the tile, nearest first. It empties `roots`. */
 GArray *find_grids(Drawing *drawing, GPtrArray *roots);

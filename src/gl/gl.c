@@ -1,7 +1,7 @@
 #include "gl/drawing.h"
 
 /* In a draft, displacing these few where they cannot be seen costs less than proving that they cannot. */
-enum { FEW_DISPLACED = 8 };
+enum { FEW_DISPLACED = 64 };
 
 GlRenderer *gl_renderer_new(GError **error)
 {

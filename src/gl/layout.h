@@ -31,7 +31,8 @@ typedef struct Head Head;
 #define FRAGMENTS 11
 #define FEEDBACK 12
 #define PIXELS 13
-#define BUFFER_COUNT 14
+#define TIES 14
+#define BUFFER_COUNT 15
 
 /* See tables.c. */
 struct TablePlaces {
@@ -72,7 +73,7 @@ struct Head {
     int poses, pose_count;
     int cuts, cut_count; /* clipping planes: a normal and an offset each */
     int channels;        /* a source for each component of a vertex's values, and then of its opacity */
-    int rank, flags;
+    int rank, tie_break, flags;
     float hem, margin;
     float facing;   /* the sign of the area that can be seen, or 0 for both */
     float coarsest; /* a larger mean area holds the grid back, to be diced again */
@@ -108,7 +109,10 @@ struct Head {
 /* A pose: its time, the first plane of its points, and a matrix's four rows of three that take them to their place. */
 #define POSE_WORDS 14
 
-/* A stage: its shader's record, exports and scratch planes, and then each IrGlobal's first plane or its value. */
+/*
+ * A stage: its shader's record, exports and scratch planes; each IrGlobal's first plane or its value; and the first
+ * plane that each is written to.
+ */
 #define STAGE_GLOBALS 3
 
 /* A light to run: its kind within the program, and its record, exports and scratch planes. */

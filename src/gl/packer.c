@@ -214,7 +214,9 @@ static void pack_snaps(const Packing *packing, const Node *node, Grid *grid)
     for (int k = 0; k < grid->lattice_count; k++)
         border += 2 * (grid->lattices[k].columns + grid->lattices[k].rows);
     Unshaded unshaded = {.snaps = arena_alloc_vectors(worker->scratch, sizeof(Snap) * (size_t)border)};
-    float *positions = worker_planes(worker, planes, grid->stride);
+    /* Only the smallest points are moved from where they are, and not to vertices of their own. */
+    bool has_specks = packing->poses[0].shape->form == FACE_SPECK && !packing->surface->moves_points;
+    float *positions = has_specks ? locate_poses(packing) : worker_planes(worker, planes, grid->stride);
     grid->unshaded = &unshaded;
     grid_stitch(worker, grid, node->plans, positions);
     grid->unshaded = NULL;
@@ -251,6 +253,7 @@ static Head head_of(const View *view, const Node *node, const Grid *grid)
         .lattice_count = grid->lattice_count,
         .pose_count = surface->primitive->pose_count,
         .rank = hit_rank(surface),
+        .tie_break = (int)(node->tie_break >> 1),
         .flags = (surface->blurred ? IS_BLURRED : 0) | (attributes->smooth_shading ? 0 : IS_FLAT) |
                  (surface->primitive->poses[0].shape->methods->trim_distance || view->camera->planes.count ? IS_TRIMMED
                                                                                                            : 0) |
@@ -292,6 +295,4 @@ void packer_pack(Packer *packer, const Node *node)
     pack_cuts(&packer->worker.view->camera->planes, packet);
     head->fill_count = (int)packet->fills->len;
     head->fills = packet_append(packet, packet->fills->data, FILL_WORDS * head->fill_count);
-    if (diagnostics_error_count(packer->unanswered))
-        packet->refusal = "a shader may have a mistake";
 }

@@ -5,7 +5,7 @@
 #include "gl/programs.h"
 
 /* The stages of one phase may run at the same time. */
-typedef enum Phase { PHASE_DISPLACEMENT, PHASE_NORMALS, PHASE_SURFACE, PHASE_ATMOSPHERE } Phase;
+typedef enum Phase { PHASE_DISPLACEMENT, PHASE_NORMALS, PHASE_REHEARSAL, PHASE_SURFACE, PHASE_ATMOSPHERE } Phase;
 
 typedef struct Stage {
     Phase phase;

@@ -116,6 +116,7 @@ static void share_constants(GString *text)
     SHARE(text, IR_GLOBAL_CI);
     SHARE(text, IR_GLOBAL_OI);
     SHARE(text, IR_GLOBAL_ORIENTATION);
+    SHARE(text, IR_GLOBAL_COUNT);
     SHARE(text, SAMPLE_UINT8);
     SHARE(text, SAMPLE_UINT16);
     SHARE(text, SAMPLE_FLOAT);

@@ -230,6 +230,11 @@ static void add_stage(Shaded *shaded, Phase phase, Program *program, const int s
 {
     Stage stage = {.phase = phase, .program = program, .address = packet_append(shaded->packet, start, STAGE_GLOBALS)};
     packet_append(shaded->packet, shaded->globals, IR_GLOBAL_COUNT);
+    Word *written = arena_copy(shaded->shading->arena, shaded->globals, sizeof shaded->globals);
+    int unwanted = phase == PHASE_REHEARSAL ? packet_add_planes(shaded->packet, 3) : NO_PLANE;
+    for (IrGlobal global = 0; global < IR_GLOBAL_COUNT && unwanted != NO_PLANE; global++)
+        written[global].i = unwanted;
+    packet_append(shaded->packet, written, IR_GLOBAL_COUNT);
     g_array_append_val(shaded->packet->stages, stage);
 }
 
@@ -266,8 +271,9 @@ void shaded_displace(Shaded *shaded)
 
 void shaded_shade(Shaded *shaded)
 {
+    /* Lights can ask for a surface's outputs only if it has run before. */
     if (shaded->shading->material->linkage->lights_read_surface)
-        shaded->packet->refusal = "a light reads a value that the surface shader works out";
+        add_shader(shaded, PHASE_REHEARSAL, SHADER_SURFACE);
     if (!add_shader(shaded, PHASE_SURFACE, SHADER_SURFACE))
         add_stand_in(shaded, PHASE_SURFACE, PASS_PLAIN);
     add_shader(shaded, PHASE_ATMOSPHERE, SHADER_VOLUME);

@@ -1,11 +1,12 @@
 /* Opens the tree down to its grids, on all threads: a few levels at a time, so that the work stays evenly shared. */
 #include "gl/drawing.h"
 
-enum { LEVELS_A_ROUND = 4 };
+enum { MOST_LEVELS_A_ROUND = 4 };
 
 typedef struct Round {
     Drawing *drawing;
     GPtrArray *nodes;
+    int levels;
 } Round;
 
 static void visit(Drawing *drawing, Packer *packer, Node *node, int levels)
@@ -26,7 +27,7 @@ static void visit(Drawing *drawing, Packer *packer, Node *node, int levels)
 static void visit_branch(int index, int member, void *data)
 {
     const Round *round = data;
-    visit(round->drawing, &round->drawing->packers[member], round->nodes->pdata[index], LEVELS_A_ROUND);
+    visit(round->drawing, &round->drawing->packers[member], round->nodes->pdata[index], round->levels);
 }
 
 static int nearest_first(const void *first, const void *second)
@@ -40,7 +41,9 @@ GArray *find_grids(Drawing *drawing, GPtrArray *roots)
     gint64 began = g_get_monotonic_time();
     GArray *grids = g_array_new(false, false, sizeof(FoundGrid));
     while (roots->len) {
-        team_for(drawing->renderer->team, (int)roots->len, drawing->threads, visit_branch, &(Round){drawing, roots});
+        int levels = MIN((int)g_bit_storage(roots->len / (guint)drawing->threads), MOST_LEVELS_A_ROUND);
+        team_for(drawing->renderer->team, (int)roots->len, drawing->threads, visit_branch,
+                 &(Round){drawing, roots, levels});
         g_ptr_array_set_size(roots, 0);
         for (Packer *packer = drawing->packers; packer < drawing->packers + drawing->threads; packer++) {
             g_ptr_array_extend(roots, packer->unopened, NULL, NULL);

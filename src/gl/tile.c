@@ -1,9 +1,11 @@
-/* One tile, from empty samples to delivered pixels. A tile that needs too much memory is cut up. */
+/* One tile, from empty samples to all its grids sampled. A tile that needs too much memory is cut up. */
 #include "gl/drawing.h"
 #include "reyes/branch.h"
-#include "reyes/imager.h"
 
 enum { MOST_STRATA = 65535 }; /* each way: a row of them is a row of work groups */
+
+/* Beside its values: a key, a depth and rank, a tie and a link. */
+#define SAMPLE_BYTES 24.0
 
 /* More than a tile is thought to need, so that few tiles overflow. */
 #define FRAGMENT_MARGIN 1.3
@@ -33,16 +35,6 @@ static size_t sample_count(const Picture *picture)
     return (size_t)picture->strata[0] * (size_t)picture->strata[1];
 }
 
-static int strip_count(const Picture *picture)
-{
-    return 1 + (picture->pixels[1] - 1) / STRIP_ROWS;
-}
-
-static size_t pixels_size(const Picture *picture)
-{
-    return sizeof(float) * (size_t)strip_count(picture) * (size_t)picture->plane_count * (size_t)picture->plane_size;
-}
-
 static void aim_at(Drawing *drawing, PixelRect rect)
 {
     Picture *picture = &drawing->picture;
@@ -66,7 +58,7 @@ static double share_of_memory(const Drawing *drawing)
     const Picture *picture = &drawing->picture;
     const Budget *budget = &drawing->device->budget;
     double samples = (double)sample_count(picture), pixels = (double)pixels_size(picture);
-    double values = samples * (double)value_size(drawing), others = samples * (double)sizeof(int[5]);
+    double values = samples * (double)value_size(drawing), others = samples * SAMPLE_BYTES;
     double share = fmax((values + others + pixels) / (double)budget->samples,
                         fmax(values, pixels) / (double)budget->largest_buffer);
     return fmax(share, (double)MAX(picture->strata[0], picture->strata[1]) / MOST_STRATA);
@@ -110,6 +102,7 @@ static void clear_samples(Drawing *drawing, bool has_fragments)
     size_t samples = sample_count(picture);
     device_reserve(device, KEYS, sizeof(int[2]) * samples, 0);
     device_reserve(device, DEPTHS, sizeof(int[2]) * samples, 0);
+    device_reserve(device, TIES, sizeof(int) * samples, 0);
     device_reserve(device, VALUES, value_size(drawing) * samples, 0);
     picture->fragment_capacity = 0;
     if (has_fragments) {
@@ -153,58 +146,8 @@ static void sample_tile(Drawing *drawing)
     }
 }
 
-static void filter_tile(Drawing *drawing)
-{
-    Device *device = drawing->device;
-    const Picture *picture = &drawing->picture;
-    Buffer *pixels = &drawing->renderer->pixels, *feedback = &drawing->renderer->batches[0].feedback;
-    if (!device_reserve_mapped(device, pixels, pixels_size(picture) + VECTOR_ALIGNMENT) ||
-        !device_reserve_mapped(device, feedback, sizeof(int) * FEEDBACK_CELLS)) {
-        drawing->refusal = "the driver is out of memory";
-        return;
-    }
-    device_reserve(device, PIXELS, pixels_size(picture), 0);
-    device_mark(device, STAGE_FILTER);
-    if (drawing->fragments_asked)
-        dispatch_over(drawing, PASS_RESOLVE, picture->first_stratum, picture->strata);
-    dispatch_over(drawing, drawing->rasterised ? PASS_AVERAGE : PASS_FILTER, picture->first_pixel, picture->pixels);
-    device_mark(device, STAGE_OUTPUT);
-    device_copy(device, pixels, &device->buffers[PIXELS], pixels_size(picture));
-    device_copy(device, feedback, &device->buffers[FEEDBACK], sizeof(int) * FEEDBACK_CELLS);
-    device_mark(device, STAGE_COUNT);
-    drawing_wait(drawing, device_fence(device), feedback->mapped);
-    if (!drawing->refusal)
-        catalogue_report_warnings(drawing->catalogue, (const int *)feedback->mapped + FEEDBACK_WARNINGS,
-                                  drawing->packers[0].worker.shading);
-}
-
-/* A strip has colour and alpha, then the extra channels, then depth. */
-static void deliver_strip(int strip, int member, void *data)
-{
-    Drawing *drawing = data;
-    const Picture *picture = &drawing->picture;
-    const Frame *frame = drawing->view.frame;
-    size_t plane_size = (size_t)picture->plane_size;
-    float *first =
-        (float *)drawing->renderer->pixels.mapped + (size_t)strip * (size_t)picture->plane_count * plane_size;
-    float *planes[CHANNEL_FIRST_EXTRA + picture->extra_count];
-    for (int k = 0; k < CHANNEL_DEPTH; k++)
-        planes[k] = frame->wants_color ? first + (size_t)k * plane_size : NULL;
-    for (int k = 0; k < picture->extra_count; k++)
-        planes[CHANNEL_FIRST_EXTRA + k] = first + (size_t)(CHANNEL_DEPTH + k) * plane_size;
-    planes[CHANNEL_DEPTH] = frame->wants_depth ? first + (size_t)(picture->plane_count - 1) * plane_size : NULL;
-
-    int left = picture->first_pixel[0], top = picture->first_pixel[1] + strip * STRIP_ROWS;
-    PixelRect rect = {left, top, left + picture->pixels[0],
-                      MIN(top + STRIP_ROWS, picture->first_pixel[1] + picture->pixels[1])};
-    if (frame->imager && frame->wants_color)
-        SIMD_PICK(run_imager)(&drawing->packers[member].worker, rect, planes, picture->row_stride, picture->plane_size);
-    drawing->options->deliver(&(PixelTile){rect, (const float *const *)planes, picture->row_stride},
-                              drawing->options->data);
-}
-
-/* False if it must be drawn again, or not at all. */
-static bool draw_tile(Drawing *drawing, bool has_fragments)
+/* False if `rest` has yet to be drawn. */
+static bool draw_tile(Drawing *drawing, PixelRect *rest, bool has_fragments)
 {
     clear_samples(drawing, has_fragments);
     sample_tile(drawing);
@@ -216,11 +159,7 @@ static bool draw_tile(Drawing *drawing, bool has_fragments)
         return false;
     }
     drawing->renderer->fragment_rate = rate;
-    filter_tile(drawing);
-    if (drawing_should_stop(drawing))
-        return false;
-    team_for(drawing->renderer->team, strip_count(&drawing->picture), drawing->threads, deliver_strip, drawing);
-    return true;
+    return finish_tile(drawing, rest);
 }
 
 void draw_tiles(Drawing *drawing, GArray *rects)
@@ -235,7 +174,7 @@ void draw_tiles(Drawing *drawing, GArray *rects)
             continue;
         if (share_of_memory(drawing) > 1 || (share > 1 && has_overflowed))
             drawing->refusal = "one of its pixels does not fit in the GPU's share of memory";
-        has_overflowed = drawing->refusal || !draw_tile(drawing, has_fragments);
+        has_overflowed = drawing->refusal || !draw_tile(drawing, &rect, has_fragments);
         if (has_overflowed)
             g_array_append_val(rects, rect);
     }

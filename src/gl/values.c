@@ -37,15 +37,20 @@ static bool ask(Bound *bound, const Node *question, Word *results)
     for (int k = 0; k < question->argument_count; k++)
         if (!evaluate(bound, question->in[k], &arguments[k]))
             return false;
+    Shading *shading = bound->shaded->shading;
+    int errors = diagnostics_error_count(shading->diagnostics);
     serve_ask(&bound->run.call, bound->translation->code->places[question->id], arguments, results);
-    return true;
+    if (diagnostics_error_count(shading->diagnostics) == errors)
+        return true;
+    g_hash_table_remove_all(shading->reported); /* or the next failure here would pass unseen */
+    return false;
 }
 
 static bool evaluate_result(Bound *bound, const Node *node, Word *value)
 {
     const Node *question = node->in[0];
     Word results[question->result_count];
-    if (question->op < IR_SPACE || (node_is_lookup(question) || !ask(bound, question, results)))
+    if (question->op < IR_SPACE || node_is_lookup(question) || !ask(bound, question, results))
         return false;
     *value = node->type == IR_BOOL ? (Word){.i = results[node->index].i != 0} : results[node->index];
     return true;

@@ -27,7 +27,7 @@ Source answer_source(Shaded *shaded, Answer answer, int component, const ShaderI
 /* For a NODE_PARAMETER or a NODE_MESSAGE. */
 Source bound_source(Bound *bound, const Node *node);
 
-/* These return false if it depends on the point, or on a loop. */
+/* These return false if it depends on the point, or on a loop, or if asking is a mistake. */
 bool bound_value(Bound *bound, const Node *node, Word *value);
 bool bound_ask(Bound *bound, const Node *question, Word *results);
 

@@ -84,6 +84,8 @@ static void widen_speck(const Grid *grid, const Lattice *lattice, float *positio
         for (int i = 0; i < 4; i++)
             corners[i] = centre + gain * (corners[i] - centre);
     }
+    for (int point = lattice->first; point < lattice->first + 4; point++)
+        grid->unshaded->snaps[grid->unshaded->snap_count++] = (Snap){point, point, point, 0};
 }
 
 void grid_stitch(Worker *worker, Grid *grid, const DicePlan *plans, float *positions)

@@ -71,7 +71,7 @@ static void test_memory_changes_nothing(void)
     Picture roomy = assert_devices_agree(scratch, busy);
     scratch_setenv(scratch, "RIBTIDE_GL_MEMORY", "16");
     scratch_setenv(scratch, "RIBTIDE_GL_ATOMICS", "32");
-    g_assert_cmpfloat(picture_largest_difference(roomy, gl_picture(scratch, busy)), <, 1e-3);
+    g_assert_cmpfloat(picture_largest_difference(roomy, gl_picture(scratch, busy)), ==, 0);
 }
 
 static void test_first_of_equals_wins(void)
@@ -93,6 +93,15 @@ static void test_cuts(void)
     assert_devices_agree(scratch,
                          "Format 64 64 1 Translate 0 0 2 WorldBegin Surface \"constant\" Detail [-1 1 -1 1 0 0]\n"
                          "DetailRange 0 0 0 8192 " SQUARE "WorldEnd\n");
+}
+
+static void test_tiny_points(void)
+{
+    g_autoptr(Scratch) scratch = gl_scratch_new();
+    Picture picture =
+        assert_devices_agree(scratch, "Format 4 4 1 PixelSamples 16 16 WorldBegin Surface \"constant\"\n"
+                                      "Points \"P\" [-0.25 0 1  0.25 0.25 1] \"constantwidth\" 0.3 WorldEnd\n");
+    g_assert_cmpfloat_with_epsilon(picture_mean(picture, 3), 2 * G_PI * 0.15 * 0.15 / 4, 0.003);
 }
 
 static void test_depths(void)
@@ -140,6 +149,7 @@ int main(int argc, char **argv)
     g_test_add_func("/gl/hiding/memory_changes_nothing", test_memory_changes_nothing);
     g_test_add_func("/gl/hiding/first_of_equals_wins", test_first_of_equals_wins);
     g_test_add_func("/gl/hiding/cuts", test_cuts);
+    g_test_add_func("/gl/hiding/tiny_points", test_tiny_points);
     g_test_add_func("/gl/hiding/depths", test_depths);
     g_test_add_func("/gl/hiding/solids_go_to_the_cpu", test_solids_go_to_the_cpu);
     g_test_add_func("/gl/hiding/no_driver", test_no_driver);

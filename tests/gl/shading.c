@@ -56,6 +56,18 @@ static void test_messages(void)
     g_assert_cmpfloat(picture_mean(cpu_kept, 0), >, 0.3);
 }
 
+static void test_light_asks_surface(void)
+{
+    g_autoptr(Scratch) scratch = gl_scratch_new();
+    scratch_write(scratch, "echo.sl", "light echo() { float said = 0; surface(\"said\", said); Cl = said; }\n");
+    scratch_write(
+        scratch, "sayer.sl",
+        "surface sayer(output varying float said = 0) { said = s; P += vector(0.5, 0, 0); Ci = ambient(); }\n");
+    Picture picture = assert_devices_agree(scratch, CAMERA "WorldBegin LightSource \"echo\" 1 Surface \"sayer\" " SQUARE
+                                                           "WorldEnd\n");
+    g_assert_cmpfloat_with_epsilon(picture_pixel(picture, 36, 24)[0], 24.5 / 48, 0.002);
+}
+
 static void write_map(Scratch *scratch, const char *name, SampleType type, int channels)
 {
     enum { WIDTH = 37, HEIGHT = 20 };
@@ -137,11 +149,13 @@ static void test_long_loop(void)
     g_assert_cmpfloat_with_epsilon(picture_pixel(picture_read(scratch, "picture.tif"), 24, 24)[0], 100000, 1);
 }
 
+/* What no point gets to does no harm. */
 static void test_printing_goes_to_the_cpu(void)
 {
     g_autoptr(Scratch) scratch = gl_scratch_new();
     scratch_write(scratch, "talk.sl",
-                  "surface talk(float loud = 0) { if (loud > 0 && s + t == 0) printf(\"corner\\n\"); Ci = 1; }\n");
+                  "surface talk(float loud = 0) { if (s > 1) P = transform(\"nowhere\", P); if (loud > 0 && s + t == "
+                  "0) printf(\"corner\\n\"); Ci = 1; }\n");
     gl_picture(scratch, ON_SQUARE("talk"));
     Run run = gl_run(scratch, CAMERA "WorldBegin Surface \"talk\" \"loud\" 1 " SQUARE "WorldEnd\n");
     assert_succeeded(run);
@@ -154,6 +168,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/gl/shading/loops_and_arrays", test_loops_and_arrays);
     g_test_add_func("/gl/shading/messages", test_messages);
+    g_test_add_func("/gl/shading/light_asks_surface", test_light_asks_surface);
     g_test_add_func("/gl/shading/maps", test_maps);
     g_test_add_func("/gl/shading/moving_displacement", test_moving_displacement);
     g_test_add_func("/gl/shading/not_a_number", test_not_a_number);

@@ -222,7 +222,7 @@ static void write_output(Writer *writer, const Node *node)
                 : node->index == IR_GLOBAL_CL ? "exports + LIGHT_COLOR"
                                               : "exports + LIGHT_REACHES";
     else
-        first = glsl_text(writer, "global(%d)", node->index);
+        first = glsl_text(writer, "written(%d)", node->index);
     glsl_line(writer, "planes[plane(%s + %d)%s] = %s;", first, node->component, node->varying ? " + i" : "",
               word_of(writer, node->in[0]));
 }

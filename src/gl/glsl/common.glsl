@@ -1,8 +1,17 @@
 /* The buffers, and what every program needs. GROUP_SIZE, EXTRA_VECTORS and the device's traits are defined before. */
 
+/* llvmpipe makes a loop of each read from a storage buffer, and compiles shaders twice as fast if they read textures. */
+#if IS_SOFTWARE
+#define READ_ONLY_WORDS(place, Block, name) layout(binding = place) uniform isamplerBuffer name
+#define READ(name, index) texelFetch(name, index).x
+#else
+#define READ_ONLY_WORDS(place, Block, name) layout(std430, binding = place) restrict readonly buffer Block { int name[]; }
+#define READ(name, index) name[index]
+#endif
+
 layout(std430, binding = HEADS) restrict buffer Heads { Head heads[]; };
 layout(std430, binding = JOBS) restrict readonly buffer Jobs { ivec4 jobs[]; };
-layout(std430, binding = PACKETS) restrict readonly buffer Packets { int packets[]; };
+READ_ONLY_WORDS(PACKETS, Packets, packets);
 layout(std430, binding = TABLES) restrict readonly buffer Tables { vec4 tables[]; };
 layout(std430, binding = FEEDBACK) restrict buffer Feedback { int feedback[]; };
 
@@ -29,7 +38,7 @@ bool is_finite(float x)
 
 int word(int address)
 {
-    return packets[grid.packet + address];
+    return READ(packets, grid.packet + address);
 }
 
 float real_word(int address)

@@ -5,6 +5,9 @@
 
 layout(std430, binding = KEYS) restrict buffer Keys { ivec2 keys[]; };
 
+/* The tie_break of the grid that each sample shows, so that it does not matter which batch came first. */
+layout(std430, binding = TIES) restrict buffer Ties { int ties[]; };
+
 void gather(ivec2 stratum)
 {
     int index = sample_index(stratum);
@@ -15,9 +18,10 @@ void gather(ivec2 stratum)
     if (key.x == -1)
         return;
     grid = heads[key.x >> KEY_POINT_BITS + 1];
-    ivec2 hit = ivec2(key.y, grid.rank);
-    if (!is_in_front(hit, depths[index]))
+    ivec2 hit = ivec2(key.y, grid.rank), other = depths[index];
+    if (hit == other ? ties[index] < grid.tie_break : !is_in_front(hit, other))
         return;
+    ties[index] = grid.tie_break;
     depths[index] = hit;
 
     Quad quad = quad_at(key.x >> 1 & (1 << KEY_POINT_BITS) - 1);

@@ -3,7 +3,12 @@
  * methods are explained. Texels lie as in an Image, but up to four 8-bit channels take a word.
  */
 
-layout(std430, binding = TEXELS) restrict readonly buffer Texels { uint texels[]; };
+READ_ONLY_WORDS(TEXELS, Texels, texels);
+
+uint texel_word(int index)
+{
+    return uint(READ(texels, index));
+}
 
 #define NO_MAP (-1)
 #define PI 3.14159265
@@ -74,11 +79,11 @@ vec3 results_of(Reading reading, Lookup lookup, vec4 sum)
 vec4 texel(Reading reading, int start, int index)
 {
     if (is_one_word(reading))
-        return unpackUnorm4x8(texels[start + index]);
+        return unpackUnorm4x8(texel_word(start + index));
     vec4 value = vec4(0);
     for (int c = 0; c < 3; c++) {
         int byte = index * reading.channel_count + max(reading.channels[c], 0) << reading.type;
-        uint stored = c < reading.result_count ? texels[start + (byte >> 2)] : 0;
+        uint stored = c < reading.result_count ? texel_word(start + (byte >> 2)) : 0;
         uint level = stored >> 8 * (byte & 3) & (reading.type == SAMPLE_UINT8 ? 255u : 65535u);
         value[c] = reading.type == SAMPLE_FLOAT ? uintBitsToFloat(stored) : float(int(level));
     }
@@ -121,7 +126,7 @@ vec4 average(Reading reading, Footprint footprint)
     vec4 sum = vec4(0);
     for (int pass = 0; pass < (blend > 0 ? 2 : 1); pass++) {
         int level = clamp((scale >> 23) - 127 + pass, 0, reading.levels - 1);
-        int start = reading.texels + int(texels[reading.texels + level]);
+        int start = reading.texels + int(texel_word(reading.texels + level));
         float span = clamp(sqrt(2 * spread) / (PROBE_SPACING * float(1 << level)), 1, 2 * reading.anisotropy);
         int probes = span == 1 ? 1 : 2 * clamp(int(ceil(span / 2)), 1, int(reading.anisotropy));
         for (int k = 0; k < probes; k++) {
@@ -221,14 +226,14 @@ vec3 look_up_shadow(Lookup lookup)
     ivec2 cells = min(ivec2(ceil((high - first) / cell + 1e-4)), int(most_cells) + 2);
 
     int start = word(lookup.map + MAP_TEXELS);
-    start += int(texels[start]);
+    start += int(texel_word(start));
     float total = 0, shadowed = 0;
     for (int j = 0; j < cells.y; j++)
         for (int k = 0; k < cells.x; k++) {
             vec2 corner = first + vec2(k, j) * cell, from = max(corner, low), to = min(corner + cell, high);
             vec2 weights = max(to - from, 0), inside = max(min(to, size) - max(from, 0), 0);
             vec2 found = clamp(floor(corner + cell / 2), vec2(0), size - 1);
-            float nearest = uintBitsToFloat(texels[start + int(found.y) * int(size.x) + int(found.x)]);
+            float nearest = uintBitsToFloat(texel_word(start + int(found.y) * int(size.x) + int(found.x)));
             if (nearest < depth + min(dot(found + 0.5 - centre, slopes), 0))
                 shadowed += inside.x * inside.y;
             total += weights.x * weights.y;

@@ -1,6 +1,6 @@
 /*
- * Each thread tests one micropolygon against the samples near it. A job is a grid, its first point, and which of how
- * many shares of the rows or slices to take, since a large micropolygon is too much for one thread.
+ * Each thread tests one micropolygon against the samples near it. A job is a grid, its first point, and how many
+ * work groups share the rows or slices, since a large micropolygon is too much for one thread.
  *
  * An opaque hit leaves only a key: its depth above its name, so that the least key wins. Without 64-bit atomics that
  * takes two passes, one for the least depth and one for the least name at that depth.
@@ -15,6 +15,8 @@ layout(std430, binding = KEYS) restrict buffer Keys { uvec2 keys[]; };
 #endif
 
 ivec4 job;
+
+#define SHARE int(gl_WorkGroupID.y)
 
 void offer_key(int index, uint depth, uint name)
 {
@@ -143,9 +145,9 @@ void sample_sharp(Quad quad)
                                picture.first_stratum + picture.strata - 1);
     float hem_share = hem_share_of(box);
     /* One loop, not two nested, keeps threads with different boxes in step. */
-    for (ivec2 at = ivec2(strata.x, strata.y + job.z); at.y <= strata.w && strata.x <= strata.z;) {
+    for (ivec2 at = ivec2(strata.x, strata.y + SHARE); at.y <= strata.w && strata.x <= strata.z;) {
         test(quad, at, hem_share);
-        at = at.x < strata.z ? ivec2(at.x + 1, at.y) : ivec2(strata.x, at.y + job.w);
+        at = at.x < strata.z ? ivec2(at.x + 1, at.y) : ivec2(strata.x, at.y + job.z);
     }
 }
 
@@ -200,7 +202,7 @@ void sample_blurred(Quad quad)
 {
     for (int pose = 0; pose < max(grid.pose_count - 1, 1); pose++) {
         begin_sweep(quad, pose);
-        for (int slice = job.z; slice < picture.tables.slice_count && is_whole(quad.travel); slice += job.w)
+        for (int slice = SHARE; slice < picture.tables.slice_count && is_whole(quad.travel); slice += job.z)
             sample_slice(quad, slice);
     }
 }
@@ -209,7 +211,7 @@ void main()
 {
     job = jobs[GROUP];
     grid = heads[job.x];
-    if (job.y + LANE < grid.count && !grid_is(IS_HELD)) {
+    if (job.y + LANE < grid.count && SHARE < job.z && !grid_is(IS_HELD)) {
         Quad quad = quad_at(job.y + LANE);
         if (quad.columns != 0 && is_whole(quad.corners)) {
             if (BLURRED != 0)

@@ -7,6 +7,11 @@ int global(int number)
     return word(stage + STAGE_GLOBALS + number);
 }
 
+int written(int number)
+{
+    return global(IR_GLOBAL_COUNT + number);
+}
+
 void warn(int address)
 {
     feedback[FEEDBACK_WARNINGS + word(address)] = 1;
