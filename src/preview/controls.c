@@ -4,8 +4,9 @@
 
 #include <string.h>
 
-#define FOR_EACH_CONTROL(each, array) \
-    for (Control *each = (Control *)(array)->data; (each) < (Control *)(array)->data + (array)->len; (each)++)
+#define FOR_EACH_CONTROL(each, array)                                                       \
+    for (Control *each = (Control *)(array)->data; /* NOLINT(bugprone-macro-parentheses) */ \
+         (each) < (Control *)(array)->data + (array)->len; (each)++)
 
 /* A scene with more shaders and lights than this has too many to scroll through. */
 enum { MOST_CONTROLS = 1000 };

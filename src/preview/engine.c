@@ -25,9 +25,10 @@ struct Engine {
     Messages *messages;
     Stage *stage;
     Orbit orbit;
-    int orbit_index; /* of the picture that it was found in */
-    Pace paces[2];   /* on the CPU, and on OpenGL */
-    bool is_warm;    /* nothing had to be loaded or compiled for the wish */
+    int orbit_index;            /* of the picture that it was found in */
+    bool has_drawn, has_failed; /* this revision at some time, and the last wish */
+    Pace paces[2];              /* on the CPU, and on OpenGL */
+    bool is_warm;               /* nothing had to be loaded or compiled for the wish */
 };
 
 typedef struct Canvas {
@@ -164,6 +165,8 @@ static bool show_level(Engine *engine, int level)
     if (showing->pixels && engine->is_warm && !engine->is_refining)
         keep_pace(engine, building_seconds, showing->seconds - building_seconds);
     engine->is_warm = true;
+    engine->has_failed = !showing->pixels;
+    engine->has_drawn |= !engine->has_failed;
 
     bool can_improve = showing->pixels && level != FINAL_LEVEL && !engine->wish.is_playing;
     add_findings(engine, showing);
@@ -190,9 +193,12 @@ static bool take_wish(Engine *engine)
     engine->interrupted = engine->quitting;
     g_mutex_unlock(&engine->lock);
 
+    /* An error that came of a typed value is forgotten when another is tried. */
+    bool tries_again = engine->has_drawn && engine->has_failed && engine->wish.shot.edits != last.shot.edits;
     g_clear_pointer(&last.shot.edits, g_array_unref);
-    if (engine->wish.revision != last.revision)
+    if (engine->wish.revision != last.revision || tries_again)
         close_stage(engine);
+    engine->has_drawn &= engine->wish.revision == last.revision;
     engine->is_warm &= engine->stage && engine->wish.uses_gl == last.uses_gl;
     return !engine->quitting;
 }

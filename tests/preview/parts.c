@@ -152,6 +152,18 @@ static void test_errors_quote_their_line(void)
     g_assert_nonnull(strstr(settle(&rig)->errors, "no WorldBegin"));
 }
 
+static void test_only_the_latest_value_is_blamed(void)
+{
+    g_auto(Rig) rig;
+    rig_start(&rig, "a.rib", TWO_LIGHTS);
+    const Showing *good = settle(&rig);
+    edit(&rig, good, "paintedplastic", "texturename", "first.tif");
+    g_assert_nonnull(strstr(settle(&rig)->errors, "first.tif"));
+    edit(&rig, good, "paintedplastic", "texturename", "second.tif");
+    const char *errors = settle(&rig)->errors;
+    g_assert_true(strstr(errors, "second.tif") && !strstr(errors, "first.tif"));
+}
+
 static void assert_near(Vec3 a, Vec3 b)
 {
     g_assert_cmpfloat(vec3_length(vec3_sub(a, b)), <, 1e-4);
@@ -215,6 +227,7 @@ int main(int argc, char **argv)
     g_test_add_func("/preview/each_light_has_its_controls", test_each_light_has_its_controls);
     g_test_add_func("/preview/passes_follow_the_frame_and_stay_private", test_passes_follow_the_frame_and_stay_private);
     g_test_add_func("/preview/errors_quote_their_line", test_errors_quote_their_line);
+    g_test_add_func("/preview/only_the_latest_value_is_blamed", test_only_the_latest_value_is_blamed);
     g_test_add_func("/preview/orbit", test_orbit);
     g_test_add_func("/preview/pace", test_pace);
     return g_test_run();

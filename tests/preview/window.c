@@ -76,14 +76,19 @@ static void test_playing(void)
     quit(desk);
 }
 
+static void open_tinted(Scratch *scratch, Desk *desk, const char *parameter, const char *color)
+{
+    g_autofree char *shader = g_strdup_printf(
+        "#include <ribtide/shader.h>\n%s\nsurface tint(void) { Oi = color(1, 1, 1); Ci = %s; }\n", parameter, color);
+    scratch_write(scratch, "tint.c", shader);
+    scratch_write(scratch, "a.rib", CAMERA WORLD("Surface \"tint\"\n"));
+    OPEN(desk, "a.rib", "preview", "a.rib", VIEW);
+}
+
 static void test_slider(void)
 {
     AT_A_DESK;
-    scratch_write(scratch, "tint.c",
-                  "#include <ribtide/shader.h>\nparam slider(-1, 1) float red = 0;\n"
-                  "surface tint(void) { Oi = color(1, 1, 1); Ci = color(red, 1, 0); }\n");
-    scratch_write(scratch, "a.rib", CAMERA WORLD("Surface \"tint\"\n"));
-    OPEN(desk, "a.rib", "preview", "a.rib", VIEW);
+    open_tinted(scratch, desk, "param slider(-1, 1) float red = 0;", "color(red, 1, 0)");
     AWAIT(shows(desk, GREEN) && desk_find(desk, SLIDER).area > 0);
     Patch slider = desk_find(desk, SLIDER);
     drag(desk, 1, slider.right, slider.top + 1, 140, 0);
@@ -103,11 +108,7 @@ static void test_slider(void)
 static void test_color_button(void)
 {
     AT_A_DESK;
-    scratch_write(scratch, "tint.c",
-                  "#include <ribtide/shader.h>\nparam color ink = {0, 0, 1};\n"
-                  "surface tint(void) { Oi = color(1, 1, 1); Ci = ink + color(1, 0, 0); }\n");
-    scratch_write(scratch, "a.rib", CAMERA WORLD("Surface \"tint\"\n"));
-    OPEN(desk, "a.rib", "preview", "a.rib", VIEW);
+    open_tinted(scratch, desk, "param color ink = {0, 0, 1};", "ink + color(1, 0, 0)");
     AWAIT(shows(desk, MAGENTA) && desk_find(desk, BLUE).area > 0);
     Patch button = desk_find(desk, BLUE);
     desk_input(desk, "mousemove %d %d click 1", button.left + 2, button.top + 2);

@@ -26,7 +26,8 @@ static void start_picture(Framebuffer *self, const FeedTile *tile)
 {
     self->stride = 1 + (MAX(tile->width, tile->height) - 1) / LONGEST_SIDE;
     int width = 1 + (tile->width - 1) / self->stride, height = 1 + (tile->height - 1) / self->stride;
-    if (width != self->width || height != self->height) { /* Otherwise it is painted over the last, without a flash. */
+    /* A picture of the same size is painted over the last, without a flash. */
+    if (!self->pixels || width != self->width || height != self->height) {
         g_free(self->pixels);
         self->pixels = g_malloc0((size_t)width * height * SCREEN_PIXEL_SIZE);
     }
