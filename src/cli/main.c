@@ -49,6 +49,14 @@ static void handle_fatal_error(const char *domain, GLogLevelFlags level, const c
     _exit(EXIT_FAILURE);
 }
 
+static const Command *find_command(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        if (g_str_equal(name, commands[i]->name))
+            return commands[i];
+    return NULL;
+}
+
 int main(int argc, char **argv)
 {
     setlocale(LC_CTYPE, ""); /* for the terminal's text alone: numbers never follow the locale */
@@ -56,10 +64,15 @@ int main(int argc, char **argv)
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, handle_fatal_error, NULL);
 
     const char *first = argc > 1 ? argv[1] : "";
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        if (g_str_equal(first, commands[i]->name))
-            return commands[i]->run(argc - 1, argv + 1);
+    const Command *command = find_command(first);
+    if (command)
+        return command->run(argc - 1, argv + 1);
 
+    if (g_str_equal(first, "help") && argc > 2 && (command = find_command(argv[2]))) {
+        memmove(argv + 1, argv + 2, (argc - 2) * sizeof *argv);
+        argv[argc - 1] = "--help";
+        return command->run(argc - 1, argv + 1);
+    }
     if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, first)) {
         print_usage(stdout);
         return EXIT_SUCCESS;
@@ -70,6 +83,11 @@ int main(int argc, char **argv)
     }
     if (argc == 1 && isatty(STDIN_FILENO)) {
         print_usage(stderr);
+        return EXIT_USAGE;
+    }
+    if (g_str_has_suffix(first, ".c") || g_str_has_suffix(first, ".sl")) {
+        fprintf(stderr, "ribtide: %s is a shader; name it in a scene to use it, or check it with 'ribtide shader'\n",
+                first);
         return EXIT_USAGE;
     }
     const char *intended = intended_command(first);

@@ -134,21 +134,24 @@ int slurm_submit(Job *job, const Submission *submission, GError **error)
 GArray *slurm_queue(const Job *job, GError **error)
 {
     g_autoptr(GStrvBuilder) command = command_for(job, "squeue");
-    g_strv_builder_add_many(command, "--all", "--noheader", "--user", job->user, "--format=%A %F %T %Z", NULL);
+    g_strv_builder_add_many(command, "--all", "--noheader", "--user", job->user, "--format=%A %F %T %r\t%Z", NULL);
     g_autofree char *listing = run(command, error);
     if (!listing)
         return NULL;
 
-    g_autofree char *ending = g_strconcat(" ", job->folder, "\n", NULL);
+    g_autofree char *ending = g_strconcat("\t", job->folder, "\n", NULL);
     GArray *entries = g_array_new(FALSE, FALSE, sizeof(QueueEntry));
-    g_autoptr(GRegex) pattern = g_regex_new("^(\\d+) (\\d+) (\\w+)", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GRegex) pattern =
+        g_regex_new("^(\\d+) (\\d+) (\\w+) ([^\t\n]*)", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(pattern, listing, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        int start = 0, end = 0;
-        g_match_info_fetch_pos(match, 3, &start, &end);
+        g_autofree char *state = g_match_info_fetch(match, 3), *reason = g_match_info_fetch(match, 4);
+        int end = 0;
+        g_match_info_fetch_pos(match, 0, NULL, &end);
         QueueEntry entry = {.id = matched_number(match, 1),
                             .array = matched_number(match, 2),
-                            .is_running = strncmp(listing + start, "RUNNING", end - start) == 0};
+                            .is_running = g_str_equal(state, "RUNNING"),
+                            .reason = intern(reason)};
         if (strncmp(listing + end, ending, strlen(ending)) == 0)
             g_array_append_val(entries, entry);
     }

@@ -7,6 +7,7 @@ typedef struct QueueEntry {
     int id;
     int array; /* the id of its whole array, or else its own */
     bool is_running;
+    const char *reason; /* why it waits, in Slurm's words */
 } QueueEntry;
 
 /* False for a flag that would undo what `slurm_submit` asks of sbatch. */

@@ -95,6 +95,18 @@ static void append_time_left(GString *text, const Tally *tally, int running_task
                            seconds % 60, running_tasks ? "" : " of work, once Slurm starts a task");
 }
 
+/* Slurm takes a job that asks for more than any node has, and holds it for ever. */
+static void append_hindrance(GString *text, const GArray *queue)
+{
+    for (guint i = 0; i < queue->len; i++) {
+        const QueueEntry *entry = &g_array_index(queue, QueueEntry, i);
+        if (!entry->is_running && !g_strv_contains((const char *[]){"None", "Dependency", NULL}, entry->reason)) {
+            g_string_append_printf(text, "  Slurm's reason for waiting: %s\n", entry->reason);
+            return;
+        }
+    }
+}
+
 static void append_message(GString *text, const char *message)
 {
     g_autoptr(GString) indented = g_string_new(message);
@@ -145,6 +157,7 @@ char *job_status(const Job *job, const GArray *queue, JobCondition *condition)
     append_counts(text, job, &tally);
     if (*condition == JOB_ACTIVE)
         append_time_left(text, &tally, count_running(queue, 0));
+    append_hindrance(text, queue);
     if (job_has_assembly(job))
         g_string_append_printf(text, "  %s: %s%s\n", assembly_phases[assembly.phase],
                                job->result ? job->result : unit_picture(job, 0)->path,

@@ -169,6 +169,16 @@ static void add_or_merge(Scene *scene, Display *displays, const Request *request
     world->display_requests[index] = request;
 }
 
+static void warn_of_foreign_format(Scene *scene, const Display *display)
+{
+    const char *dot = strrchr(display->path, '.');
+    g_autofree char *extension = g_ascii_strdown(dot ? dot + 1 : "", -1);
+    if (g_strv_contains(WORDS("avi", "bmp", "dpx", "gif", "hdr", "mp4", "mpg", "ppm", "psd", "tga", "webp"), extension))
+        scene_warning(scene, display->where,
+                      "a display cannot be .%s, so the file is not in that format; use .tif, .png, .jpg or .exr",
+                      extension);
+}
+
 static void override_output(Scene *scene, Display *first)
 {
     const Overrides *overrides = &scene->given.overrides;
@@ -201,6 +211,7 @@ void displays_describe(Scene *scene, bool as_picture)
     world->step.writes = writes;
     world->step.depth_only = true;
     for (int i = 0; i < frame->display_count; i++) {
+        warn_of_foreign_format(scene, &frame->displays[i]);
         writes[i] = path_absolute(frame->displays[i].path);
         world->step.depth_only &= g_str_equal(mode_of(&frame->displays[i], world->display_requests[i]), "z");
     }

@@ -65,6 +65,12 @@ def listens_on_loopback_alone(_: Studio) -> None:
     assert cluster.listening_addresses() == {"0100007F"}
 
 
+def says_why_slurm_holds_a_job(studio: Studio) -> None:
+    studio.ribtide("farm", "submit", "shot.key", "--", "--hold")
+    assert "reason for waiting: JobHeldUser" in studio.ribtide("farm", "status")
+    studio.ribtide("farm", "cancel")
+
+
 def survives_edits_and_a_killed_task(studio: Studio) -> None:
     expected = render_locally(studio, "shot.key", *SLOW)
     studio.write("out/ball.0008.tif", "left by an earlier render")
@@ -244,6 +250,7 @@ def refuses_mistakes_at_once(studio: Studio) -> None:
 CASES = [
     listens_on_loopback_alone,
     refuses_mistakes_at_once,
+    says_why_slurm_holds_a_job,
     survives_edits_and_a_killed_task,
     nodes_need_no_compiler_on_another_processor,
     takes_any_frame_numbers_and_keeps_passes_apart,
