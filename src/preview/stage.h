@@ -31,4 +31,6 @@ GArray *stage_controls(const Stage *stage);
 
 /* The absolute, interned paths that have been read since the last call. The caller frees the array. */
 GPtrArray *stage_take_files(Stage *stage);
-void stage_note_file(const char *path, void *stage);
+
+/* Adds to them. `data` is the stage. */
+void stage_note_file(const char *path, void *data);
