@@ -61,6 +61,7 @@ struct RibReader {
     Arena *arena;
     Symbols *symbols;
     int color_samples;
+    bool skimming;
     Parser *innermost;
 };
 
@@ -81,6 +82,7 @@ struct Parser {
 
     /* The request being read. */
     Request request;
+    bool skims; /* numbers in brackets are passed over */
     POOL(float) numbers;
     POOL(int) ints;
     POOL(const char *) strings;

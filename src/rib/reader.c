@@ -26,6 +26,11 @@ void rib_reader_set_diagnostics(RibReader *reader, Diagnostics *diagnostics)
     reader->options.diagnostics = diagnostics;
 }
 
+void rib_reader_set_skimming(RibReader *reader, bool skimming)
+{
+    reader->skimming = skimming;
+}
+
 void rib_reader_stop(RibReader *reader)
 {
     for (Parser *parser = reader->innermost; parser; parser = parser->outer)
@@ -92,6 +97,15 @@ static void hand_over_comments(Parser *parser)
     parser->comments.count = 0;
 }
 
+/* A shape that is well formed even if all its arrays are empty. */
+static bool is_shape_of_arrays(const RequestForm *form)
+{
+    for (const ArgumentForm *argument = form->arguments; argument->name; argument++)
+        if (argument->type != ARGUMENT_STRING && argument->type < ARGUMENT_NUMBERS)
+            return false;
+    return form->traits & REQUEST_DRAWS && form->traits & REQUEST_MOVES;
+}
+
 void parser_begin_request(Parser *parser, const Symbol *word, Location where)
 {
     RequestKind kind = word->request;
@@ -103,6 +117,7 @@ void parser_begin_request(Parser *parser, const Symbol *word, Location where)
         parser_fault(parser, where, "there is no request '%.100s'", word->text);
     }
     parser->request = (Request){.kind = kind, .where = where};
+    parser->skims = parser->reader->skimming && is_shape_of_arrays(request_form(kind));
 }
 
 static bool check_request(Parser *parser)

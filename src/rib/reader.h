@@ -24,6 +24,10 @@ void rib_reader_free(RibReader *reader);
 /* Where messages go from now on. A handler may call this, so that each frame counts its own mistakes. */
 void rib_reader_set_diagnostics(RibReader *reader, Diagnostics *diagnostics);
 
+/* For a world that is passed over. While this is set, meshes, curves and points come with their arrays of numbers
+ * empty. */
+void rib_reader_set_skimming(RibReader *reader, bool skimming);
+
 /*
  * "-" is standard input. A file that cannot be opened, or that is already being read, is reported at `named_at`,
  * and gives RIB_MISTAKE too. Returns false if there was any mistake in this file.

@@ -19,6 +19,7 @@ static int refill(Parser *parser, char *bytes, int size);
 static void resize_token(Parser *parser, int length);
 static void count_lines(Parser *parser, const char *text, int length);
 static Value scan_numbers(Parser *parser);
+static Value skim_numbers(Parser *parser);
 static int scan_word(Parser *parser, RIB_YYSTYPE *value, Symbol *word);
 static int scan_string(Parser *parser, RIB_YYSTYPE *value, Symbol *string);
 static int scan_odd_string(Parser *parser, RIB_YYSTYPE *value);
@@ -59,7 +60,7 @@ NEXT_LINE   {BREAK}([^"\\\r\n\0 \tA-Z#]|{PROSE})
     /* The second form is a curve written without spaces, as in {1:0,9:1}. Only its first number is taken. */
 {NUMBER} |
 {NUMBER},{NUMBER}{BLANK}*: {
-    value->TOKEN_NUMBERS = scan_numbers(parser);
+    value->TOKEN_NUMBERS = parser->skims && parser->open_array.line ? skim_numbers(parser) : scan_numbers(parser);
     return TOKEN_NUMBERS;
 }
 {NUMBER}{BLANK}*: {
@@ -159,6 +160,18 @@ static Value scan_numbers(Parser *parser)
         parser->next.column = 1 + (int)(run.end - run.line_start);
     }
     return value;
+}
+
+/* Goes on to the last space among the numbers that follow on this line. */
+static Value skim_numbers(Parser *parser)
+{
+    size_t size;
+    const char *rest = (const char *)scanner_peek(parser, &size);
+    size = strspn(rest, " 0123456789.+-e");
+    while (size > 0 && rest[size] != ' ')
+        size--;
+    scanner_skip(parser, size);
+    return (Value){.first = parser->numbers.count, .where = parser->token};
 }
 
 /* An unknown word that starts a line is taken for a misspelt request. Further along, it is more likely a value. */

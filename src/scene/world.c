@@ -9,6 +9,7 @@ static void set_muted(Scene *scene, bool muted)
 {
     scene->diagnostics = muted ? scene->muted : scene->counted;
     rib_reader_set_diagnostics(scene->reader, scene->diagnostics);
+    rib_reader_set_skimming(scene->reader, muted);
 }
 
 static bool has_failed(const Scene *scene)

@@ -26,13 +26,19 @@ static void note_request(const Request *request, void *data)
         g_string_append_printf(transcript->text, "%s;", text);
 }
 
-static char *transcribe_bytes(const char *bytes, size_t size)
+static char *transcribe_as(bool skimming, const char *bytes, size_t size)
 {
     GString *text = g_string_new(NULL);
     g_autoptr(Diagnostics) diagnostics = diagnostics_new(note_message, text);
     g_autoptr(RibReader) reader = rib_reader_new(&(RibReaderOptions){.diagnostics = diagnostics});
+    rib_reader_set_skimming(reader, skimming);
     rib_read_memory(reader, "a", bytes, size, note_request, &(Transcript){text, diagnostics, reader});
     return g_string_free(text, false);
+}
+
+static char *transcribe_bytes(const char *bytes, size_t size)
+{
+    return transcribe_as(false, bytes, size);
 }
 
 static char *transcribe(const char *text)
@@ -176,6 +182,18 @@ static void test_binary(void)
     assert_holds(transcribe("Color \313\177\177\177\177"), "at most");
 }
 
+/* The array is several times the size of the scanner's buffer. Strings, other requests and places must survive. */
+static void test_skimming(void)
+{
+    g_autoptr(GString) text = g_string_new("Sphere [1 -1 1 360] Points \"P\" [");
+    for (int i = 0; i < 30000; i++)
+        g_string_append(text, i % 10000 ? "-1e-3 +.5 7 " : "1E2\t2\n3 ");
+    g_string_append(text, "\n0 0 0] \"constant string map\" [\"a.shd\"] Rotate");
+    g_autofree char *transcript = transcribe_as(true, text->str, text->len);
+    const char *expected = "Sphere 1 -1 1 360;Points \"P\" [] \"constant string map\" [\"a.shd\"];a:5:40:";
+    g_assert_cmpmem(transcript, MIN(strlen(transcript), strlen(expected)), expected, strlen(expected));
+}
+
 /* Text and binary arrays, many times the size of the scanner's buffer, so that it ends in every kind of token. */
 static void test_long_arrays(void)
 {
@@ -295,6 +313,7 @@ int main(int argc, char **argv)
     g_test_add_func("/rib/reader/declarations", test_declarations);
     g_test_add_func("/rib/reader/binary", test_binary);
     g_test_add_func("/rib/reader/long-arrays", test_long_arrays);
+    g_test_add_func("/rib/reader/skimming", test_skimming);
     g_test_add_func("/rib/reader/files", test_files);
     g_test_add_func("/rib/cat/tidy", test_cat);
     g_test_add_func("/rib/cat/round-trip", test_round_trip);
