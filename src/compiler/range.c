@@ -279,7 +279,7 @@ static void start_parameter(Proof *proof, int index)
         *given = fact_new(facts, interval_exactly(setting->was_given(setting->data, index)));
 }
 
-static Reach prove(const RangeSlice *slice, const RangeSetting *setting, Facts *facts)
+static Reach prove(const RangeSlice *slice, const RangeSetting *setting, Facts *facts, int *steps)
 {
     arena_reset(facts->arena);
     Proof proof = {
@@ -295,16 +295,17 @@ static Reach prove(const RangeSlice *slice, const RangeSetting *setting, Facts *
 
     run_block(&proof, slice->body);
     *facts = proof.values.facts;
+    *steps += proof.steps;
     return proof.state && proof.steps < MOST_STEPS ? facts_reach(facts, proof.state) : (Reach){.distance = INFINITY};
 }
 
-Reach range_prove_reach(const RangeSlice *slice, const RangeSetting *setting, Arena *scratch)
+Reach range_prove_reach(const RangeSlice *slice, const RangeSetting *setting, Arena *scratch, int *steps)
 {
     Facts facts = {.arena = scratch, .starting_points = setting->points, .may_take_full = true};
-    Reach reach = prove(slice, setting, &facts);
+    Reach reach = prove(slice, setting, &facts, steps);
     if (!facts.full_direction || isinf(reach.distance))
         return reach;
     facts = (Facts){.arena = scratch, .starting_points = setting->points, .zero_direction = facts.full_direction};
-    Reach other = prove(slice, setting, &facts);
+    Reach other = prove(slice, setting, &facts, steps);
     return (Reach){MAX(reach.distance, other.distance), MAX(reach.per_length, other.per_length)};
 }

@@ -40,4 +40,5 @@ typedef struct Reach {
 } Reach;
 
 /* Resets `scratch`. */
-Reach range_prove_reach(const RangeSlice *slice, const RangeSetting *setting, Arena *scratch);
+/* Adds the instructions that it ran to `steps`. */
+Reach range_prove_reach(const RangeSlice *slice, const RangeSetting *setting, Arena *scratch, int *steps);

@@ -1,6 +1,8 @@
 /*
  * Most shaders move a point no further on one primitive than on another. So when an instance is met a second time, a
- * general proof is tried, with nothing known of the primitive. If it is about as tight, it serves from then on.
+ * general proof is tried, with nothing known of the primitive. If it is about as tight, it serves from then on. If it
+ * is not, proofs are dear, and primitives lie together as the parts of one body do, a proof for that neighbourhood is
+ * tried.
  */
 #include "compiler/range.h"
 #include "shading/run.h"
@@ -9,10 +11,15 @@ enum {
     REMEMBERED_INSTANCES = 61,
     /* Failed proofs in a row, after which an instance is left unproven. Failing can take milliseconds. */
     PATIENCE = 64,
+    /* Proofs of this many steps take a tenth of a millisecond each, which is worth a looser bound to save. */
+    DEAR_PROOF = 4000,
+    PROOFS_BEFORE_NEARBY = 3,
 };
 
 /* A general proof may be this much looser, and may grow with distance from the camera only as rounding does. */
 static const double GENERAL_LOOSENESS = 1.05, ROUNDING_PER_LENGTH = 2e-5;
+/* All are multiples of a particular primitive's reach. */
+static const float NEARBY = 0.5f, NEARBY_MARGIN = 0.15f, NEARBY_LOOSENESS = 2.5f;
 static const double SAFETY = 1 + 1e-4;
 
 typedef struct Remembered {
@@ -21,8 +28,10 @@ typedef struct Remembered {
     bool unit_normals;
     const RangeSlice *slice;
     int proofs, failures;
-    bool has_general;
+    int steps; /* of the latest proof */
     Reach general;
+    Box general_within; /* empty if there is no general proof */
+    Box neighbourhood;  /* of the primitives that were proven last */
 } Remembered;
 
 struct ReachCache {
@@ -104,7 +113,7 @@ static Interval texel_range(void *data, const char *file, const char *color_spac
     return interval_of((ValueRange){low, high, true});
 }
 
-static Reach prove(Case *c, const RangeSlice *slice)
+static Reach prove(Case *c, Remembered *memory)
 {
     RangeSetting setting = {
         .points = c->query->points,
@@ -126,7 +135,8 @@ static Reach prove(Case *c, const RangeSlice *slice)
     setting.globals[IR_GLOBAL_TIME] = interval_exactly(c->query->time);
     setting.globals[IR_GLOBAL_FRAME] = interval_exactly(c->shading->frame);
     setting.globals[IR_GLOBAL_ORIENTATION] = interval_between(-1, 1);
-    return range_prove_reach(slice, &setting, c->shading->reaches->scratch);
+    memory->steps = 0;
+    return range_prove_reach(memory->slice, &setting, c->shading->reaches->scratch, &memory->steps);
 }
 
 static Remembered *recall(const Case *c)
@@ -145,6 +155,7 @@ static Remembered *recall(const Case *c)
         wanted.slice = range_slice_new(c->shading->lasting, ir);
         g_hash_table_insert(cache->slices, (void *)ir, (void *)wanted.slice);
     }
+    wanted.general_within = wanted.neighbourhood = box_empty();
     *memory = wanted;
     return memory;
 }
@@ -165,16 +176,32 @@ static float distance_in_box(Reach reach, Box box)
     return isfinite(distance) ? (float)(distance * SAFETY) : INFINITY;
 }
 
-static void try_general_proof(const Case *c, Remembered *memory, float particular)
+static bool box_holds(Box outer, Box inner)
 {
-    ReachQuery anywhere = {
-        .points = {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}},
-        .time = c->query->time,
-        .unit_normals = c->query->unit_normals,
-    };
-    memory->general = prove(&(Case){c->shading, c->bound, &anywhere}, memory->slice);
-    memory->has_general =
-        memory->general.distance <= particular * GENERAL_LOOSENESS && memory->general.per_length <= ROUNDING_PER_LENGTH;
+    return outer.min.x <= inner.min.x && outer.min.y <= inner.min.y && outer.min.z <= inner.min.z &&
+           inner.max.x <= outer.max.x && inner.max.y <= outer.max.y && inner.max.z <= outer.max.z;
+}
+
+static void try_general_proof(const Case *c, Remembered *memory, Box within, double longest)
+{
+    ReachQuery anywhere = {.points = within, .time = c->query->time, .unit_normals = c->query->unit_normals};
+    Reach reach = prove(&(Case){c->shading, c->bound, &anywhere}, memory);
+    if (reach.distance <= longest && reach.per_length <= ROUNDING_PER_LENGTH) {
+        memory->general = reach;
+        memory->general_within = within;
+    }
+}
+
+static void generalise(const Case *c, Remembered *memory, float particular)
+{
+    static const Box everywhere = {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}};
+    bool is_near = box_holds(box_grow(c->query->points, NEARBY * particular), memory->neighbourhood);
+    memory->neighbourhood = is_near ? box_union(memory->neighbourhood, c->query->points) : c->query->points;
+    if (++memory->proofs == 2)
+        try_general_proof(c, memory, everywhere, particular * GENERAL_LOOSENESS);
+    else if (memory->steps >= DEAR_PROOF && memory->proofs % PROOFS_BEFORE_NEARBY == 0 && is_near)
+        try_general_proof(c, memory, box_grow(memory->neighbourhood, NEARBY_MARGIN * particular),
+                          particular * NEARBY_LOOSENESS);
 }
 
 static float shader_reach(Case *c)
@@ -183,15 +210,15 @@ static float shader_reach(Case *c)
         return INFINITY;
     Remembered *memory = recall(c);
     bool is_plain = !reads_primitive_values(c, memory->slice);
-    if (is_plain && memory->has_general)
+    if (is_plain && box_holds(memory->general_within, c->query->points))
         return distance_in_box(memory->general, c->query->points);
     if (memory->failures == PATIENCE)
         return INFINITY;
 
-    float reach = distance_in_box(prove(c, memory->slice), c->query->points);
+    float reach = distance_in_box(prove(c, memory), c->query->points);
     memory->failures = isinf(reach) ? memory->failures + 1 : 0;
-    if (is_plain && isfinite(reach) && ++memory->proofs == 2)
-        try_general_proof(c, memory, reach);
+    if (is_plain && isfinite(reach))
+        generalise(c, memory, reach);
     return reach;
 }
 

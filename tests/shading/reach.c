@@ -248,6 +248,24 @@ static void test_one_material_on_many_primitives(Stage *stage, const void *data 
     }
 }
 
+/* This reach is dear to prove and grows with the box, so a proof for one neighbourhood must not serve the next. */
+static void test_primitives_close_together(Stage *stage, const void *data G_GNUC_UNUSED)
+{
+    const char *body = "for (i = 0; i < 2000; i += 1) x = 0.5 * x + Km; P += 0.5 * x * vector P;";
+    const Material *material = displacing(stage, compile_cases(stage, "displacement", &body, 1), 0, 0.5f, "");
+    int reused = 0;
+    float before = 0;
+    for (int i = 0; i < 60; i++) {
+        place_object(stage, placement((Vec3){1, 1, 1}, 0, (Vec3){0, 0, 5 + 0.2f * (float)i}));
+        float reach = proven_reach(stage, material), longest = 0.5f * vec3_length(stage->points.max);
+        g_assert_cmpfloat(reach, >=, longest);
+        g_assert_cmpfloat(reach, <, 2.5f * longest);
+        reused += reach == before;
+        before = reach;
+    }
+    g_assert_cmpint(reused, >, 10);
+}
+
 static void test_normals_of_known_length(Stage *stage, const void *data G_GNUC_UNUSED)
 {
     const char *body = "P += (N * a + Ng * k) * Km;";
@@ -373,6 +391,7 @@ int main(int argc, char **argv)
     g_test_add("/reach/idioms", Stage, NULL, set_up, test_idioms, tear_down);
     g_test_add("/reach/one-material-on-many-primitives", Stage, NULL, set_up, test_one_material_on_many_primitives,
                tear_down);
+    g_test_add("/reach/close-together", Stage, NULL, set_up, test_primitives_close_together, tear_down);
     g_test_add("/reach/normals-of-known-length", Stage, NULL, set_up, test_normals_of_known_length, tear_down);
     g_test_add("/reach/surface-moves-too", Stage, NULL, set_up, test_surface_moves_too, tear_down);
     g_test_add("/reach/textures", Stage, NULL, set_up, test_textures, tear_down);
