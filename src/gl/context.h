@@ -12,6 +12,7 @@
     X(BindBuffer, BINDBUFFER) \
     X(BindBufferBase, BINDBUFFERBASE) \
     X(BindFramebuffer, BINDFRAMEBUFFER) \
+    X(BindImageTexture, BINDIMAGETEXTURE) \
     X(BindTexture, BINDTEXTURE) \
     X(BindVertexArray, BINDVERTEXARRAY) \
     X(BindVertexBuffer, BINDVERTEXBUFFER) \

@@ -57,6 +57,8 @@ static void filter_tile(Drawing *drawing)
     const Picture *picture = &drawing->picture;
     device_reserve(drawing->device, PIXELS, pixels_size(picture), 0);
     device_mark(drawing->device, STAGE_FILTER);
+    if (drawing->rasterised)
+        drawing->device->gl.MemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
     if (drawing->fragments_asked)
         dispatch_over(drawing, PASS_RESOLVE, picture->first_stratum, picture->strata);
     dispatch_over(drawing, drawing->rasterised ? PASS_AVERAGE : PASS_FILTER, picture->first_pixel, picture->pixels);

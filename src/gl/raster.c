@@ -60,6 +60,7 @@ void raster_clear(Drawing *drawing)
                                         GL_TRUE);
             gl->FramebufferTexture(GL_FRAMEBUFFER, places[k], raster->textures[k], 0);
         }
+        gl->BindImageTexture(0, raster->textures[1], 0, GL_FALSE, 0, GL_READ_ONLY, formats[1]);
     }
     gl->Viewport(0, 0, size[0], size[1]);
     gl->Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);

@@ -31,7 +31,8 @@ void main()
 
 #else
 
-layout(binding = 0) uniform sampler2DMS colors;
+/* Binding a sampler instead would make llvmpipe compile every other program again. */
+layout(binding = 0, rgba16f) uniform restrict readonly image2DMS colors;
 layout(std430, binding = PIXELS) restrict writeonly buffer Pixels { float pixels[]; };
 
 void main()
@@ -39,7 +40,7 @@ void main()
     ivec2 at = ivec2(gl_GlobalInvocationID.xy);
     vec4 sum = vec4(0);
     for (int k = 0; k < RASTER_SAMPLES; k++)
-        sum += texelFetch(colors, at, k);
+        sum += imageLoad(colors, at, k);
     if (at.x < picture.pixels.x)
         for (int c = 0; c < 4; c++)
             pixels[pixel_index(at) + c * picture.plane_size] = sum[c] / RASTER_SAMPLES;
