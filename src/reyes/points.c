@@ -42,3 +42,15 @@ void points_trim(const Shape *shape, const PointSet *points, float *distances)
         shape->methods->trim_distance(shape, &on_face, step, distances + points->runs[i].first);
     }
 }
+
+void points_evaluate_in_place(const Pose *pose, const PointSet *points, SurfacePlanes planes)
+{
+    for (int i = 0; i < points->run_count; i++) {
+        FacePoints on_face = point_run_on_face(points, &points->runs[i]);
+        int first = points->runs[i].first;
+        pose->shape->methods->evaluate(pose->shape, pose->placement, &on_face,
+                                       &(SurfacePlanes){.P = planes.P + first,
+                                                        .dPdu = planes.dPdu ? planes.dPdu + first : NULL,
+                                                        .dPdv = planes.dPdv ? planes.dPdv + first : NULL});
+    }
+}

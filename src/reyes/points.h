@@ -35,6 +35,18 @@ static inline FacePoints point_run_on_face(const PointSet *points, const PointRu
 /* A grid with no variables yet. Every pose is shaded where the first pose's transform puts it. */
 ShadingGrid shading_grid_for(const Worker *worker, const Surface *surface, int pose, const PointSet *points);
 
+/* Undisplaced, where the pose's own transform puts them, and with tangents by the faces' own u and v. */
+void points_evaluate_in_place(const Pose *pose, const PointSet *points, SurfacePlanes planes);
+
+/* The steps in a face's own u and v that make a micropolygon's side, before displacement. */
+typedef struct IdealSpans {
+    float *seen;    /* two planes */
+    float *side_on; /* two planes: as if nothing were foreshortened, which faces agree on along their edges */
+    float *unskew;  /* times these, the side-on steps span a micropolygon's area */
+} IdealSpans;
+
+SIMD_FUNCTION(IdealSpans, points_ideal_spans, Worker *worker, const Surface *surface, const PointSet *points);
+
 /* Fills those geometric variables that `grid` has planes for. */
 SIMD_FUNCTION(void, points_evaluate, Worker *worker, const Surface *surface, int pose, const PointSet *points,
               ShadingGrid *grid);

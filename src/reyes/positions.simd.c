@@ -32,18 +32,6 @@ static void displace(Worker *worker, const Surface *surface, int pose, const Poi
     worker_enter(worker, outer);
 }
 
-static void evaluate_in_place(const Pose *pose, const PointSet *points, SurfacePlanes planes)
-{
-    for (int i = 0; i < points->run_count; i++) {
-        FacePoints on_face = point_run_on_face(points, &points->runs[i]);
-        int first = points->runs[i].first;
-        pose->shape->methods->evaluate(pose->shape, pose->placement, &on_face,
-                                       &(SurfacePlanes){.P = planes.P + first,
-                                                        .dPdu = planes.dPdu ? planes.dPdu + first : NULL,
-                                                        .dPdv = planes.dPdv ? planes.dPdv + first : NULL});
-    }
-}
-
 void SIMD_NAME(points_locate)(Worker *worker, const Surface *surface, const PointSet *points, float *positions)
 {
     displace(worker, surface, 0, points, positions, NULL);
@@ -56,7 +44,7 @@ void SIMD_NAME(points_follow)(Worker *worker, const Surface *surface, const Poin
         float *P = plane_at(positions, 3 * i, points->stride);
         bool rigid = pose_is_rigid(surface, i);
         if (pose_is_evaluated_in_place(surface, i)) {
-            evaluate_in_place(&poses[i], points, (SurfacePlanes){.P = P});
+            points_evaluate_in_place(&poses[i], points, (SurfacePlanes){.P = P});
             continue;
         }
         if (!rigid)
@@ -65,60 +53,28 @@ void SIMD_NAME(points_follow)(Worker *worker, const Surface *surface, const Poin
     }
 }
 
-/*
- * What du and dv would be on an ideal grid through each point, in the face's own units. The first two planes span
- * an ideal micropolygon's area, and the last two its side.
- */
-static float *ideal_spans(Worker *worker, const Surface *surface, const PointSet *points)
+static bool is_on_face_edge(const PointSet *points, int i)
 {
-    const View *view = worker->view;
-    int stride = points->stride;
-    SurfacePlanes planes = {.P = worker_planes(worker, 3, stride),
-                            .dPdu = worker_planes(worker, 3, stride),
-                            .dPdv = worker_planes(worker, 3, stride)};
-    evaluate_in_place(&surface->primitive->poses[0], points, planes);
-    float *spans = worker_planes(worker, 4, stride);
-    for (int i = 0; i < points->count; i += LANES) {
-        vvec3 P = v3_load(planes.P + i, stride);
-        vfloat side = v_splat(surface->side / view->focal);
-        /* Pixels look smaller toward the corners of a wide view. */
-        if (view->camera->perspective)
-            side *= v3_length(P) * v_clamp(P.z * P.z / v3_dot(P, P), 1 / view->off_axis, 1);
-        vvec3 tangents[2] = {v3_load(planes.dPdu + i, stride), v3_load(planes.dPdv + i, stride)};
-        vfloat speeds[2] = {v3_length(tangents[0]), v3_length(tangents[1])};
-        vfloat sine = v3_length(v3_cross(tangents[0], tangents[1])) / (speeds[0] * speeds[1]);
-        vfloat unskew = 1 / v_sqrt(v_clamp(sine, 0.1f, 1));
-        for (int axis = 0; axis < 2; axis++) {
-            vfloat span = side / speeds[axis];
-            v_store(plane_at(spans, axis, stride) + i, v_min(span * unskew, v_splat(1)));
-            v_store(plane_at(spans, 2 + axis, stride) + i, v_min(span, v_splat(1)));
-        }
-    }
-    return spans;
+    return points->u[i] == 0 || points->u[i] == 1 || points->v[i] == 0 || points->v[i] == 1;
 }
 
-/*
- * Two faces take their differences from opposite sides of an edge. First-order ones would give them different
- * normals there, and tear a shader that displaces along a normal it has calculated.
- */
-static int stencil_side(const PointSet *points, int i)
-{
-    return points->u[i] == 0 || points->u[i] == 1 || points->v[i] == 0 || points->v[i] == 1 ? 3 : 2;
-}
+typedef struct StencilAxis {
+    float span, footprint, step; /* in the face's own units */
+    float scale;                 /* from those to the ones that shaders see */
+} StencilAxis;
 
 /* Sets one axis of a point's stencil, and returns its step in the units that shaders see. */
-static float set_stencil_axis(PointSet *stencils, const Lattice *stencil, int axis, float at, const float spans[3],
-                              float scale)
+static float set_stencil_axis(PointSet *stencils, const Lattice *stencil, int axis, float at, StencilAxis own)
 {
-    float step = float_clamp(floorf(spans[2] * UV_ONE), 8, 0.125f * UV_ONE) / UV_ONE;
+    float step = float_clamp(floorf(own.step * UV_ONE), 8, 0.125f * UV_ONE) / UV_ONE, scale = own.scale;
     if (at + 2 * step > 1)
         step = -step;
     /* Faces agree on nothing across their common edge, so there a texture is filtered along the edge alone. */
-    float footprint = at == 0 || at == 1 ? 0 : spans[1];
+    float footprint = at == 0 || at == 1 ? 0 : own.footprint;
     for (int row = 0, i = stencil->first; row < stencil->rows; row++)
         for (int column = 0; column < stencil->columns; column++, i++) {
             (axis ? stencils->v : stencils->u)[i] = at + step * (float)(axis ? row : column);
-            plane_at(stencils->spans, axis, stencils->stride)[i] = spans[0] * fabsf(scale);
+            plane_at(stencils->spans, axis, stencils->stride)[i] = own.span * fabsf(scale);
             plane_at(stencils->spans, 2 + axis, stencils->stride)[i] = footprint * fabsf(scale);
         }
     return step * scale;
@@ -127,11 +83,15 @@ static float set_stencil_axis(PointSet *stencils, const Lattice *stencil, int ax
 /* Gives each point a small lattice of its own to take derivatives on, with the point at its first corner. */
 static PointSet make_stencils(Worker *worker, const Surface *surface, const PointSet *points)
 {
-    float *spans = ideal_spans(worker, surface, points);
+    IdealSpans spans = SIMD_PICK(points_ideal_spans)(worker, surface, points);
     Lattice *lattices = ARENA_NEW_RAW(worker->scratch, Lattice, points->count + 1);
     lattices[0].first = 0;
     for (int i = 0; i < points->count; i++) {
-        int side = lattices[i].columns = lattices[i].rows = stencil_side(points, i);
+        /*
+         * Two faces take their differences from opposite sides of an edge. First-order ones would give them different
+         * normals there, and tear a shader that displaces along a normal it has calculated.
+         */
+        int side = lattices[i].columns = lattices[i].rows = is_on_face_edge(points, i) ? 3 : 2;
         lattices[i + 1].first = lattices[i].first + side * side;
     }
     PointSet stencils = point_set_new(worker, lattices[points->count].first, points->run_count);
@@ -146,11 +106,15 @@ static PointSet make_stencils(Worker *worker, const Surface *surface, const Poin
         const float scales[2] = {range.u_max - range.u_min, range.v_max - range.v_min};
         for (int i = run->first; i < run->first + run->count; i++)
             for (int axis = 0; axis < 2; axis++) {
-                float side = plane_at(spans, 2 + axis, points->stride)[i];
-                const float own[3] = {plane_at(spans, axis, points->stride)[i], side,
-                                      side * STENCIL_STEP / surface->side};
-                *(axis ? &lattices[i].v_step : &lattices[i].u_step) = set_stencil_axis(
-                    &stencils, &lattices[i], axis, (axis ? points->v : points->u)[i], own, scales[axis]);
+                float side_on = plane_at(spans.side_on, axis, points->stride)[i],
+                      seen = plane_at(spans.seen, axis, points->stride)[i];
+                StencilAxis own = {seen, seen, side_on * STENCIL_STEP / surface->side, scales[axis]};
+                if (is_on_face_edge(points, i)) {
+                    own.span = float_min(side_on * spans.unskew[i], 1);
+                    own.footprint = side_on;
+                }
+                *(axis ? &lattices[i].v_step : &lattices[i].u_step) =
+                    set_stencil_axis(&stencils, &lattices[i], axis, (axis ? points->v : points->u)[i], own);
             }
     }
     return stencils;
@@ -165,7 +129,7 @@ void SIMD_NAME(points_locate_loose)(Worker *worker, const Surface *surface, cons
         return;
     }
     if (undisplaced)
-        evaluate_in_place(&surface->primitive->poses[0], points, (SurfacePlanes){.P = undisplaced});
+        points_evaluate_in_place(&surface->primitive->poses[0], points, (SurfacePlanes){.P = undisplaced});
     PointSet stencils = make_stencils(worker, surface, points);
     int planes = 3 * surface->primitive->pose_count;
     float *all = worker_planes(worker, planes, stencils.stride);

@@ -152,20 +152,39 @@ static void attach_st(Worker *worker, const Shape *shape, const Attributes *attr
     grid->variables[GRID_T] = st + points->stride;
 }
 
-static void attach_spans(Worker *worker, const PointSet *points, ShadingGrid *grid)
+static float *lattice_steps(Worker *worker, const PointSet *points)
 {
-    float *spans = points->spans, *footprints = spans ? plane_at(spans, 2, points->stride) : NULL;
-    if (!spans) {
-        spans = footprints = worker_planes(worker, 2, points->stride);
-        if (!points->lattice_count)
-            plane_fill(spans, 2 * points->stride, 0);
-        for (int i = 0; i < points->lattice_count; i++) {
-            const Lattice *lattice = &points->lattices[i];
-            int count = lattice->columns * lattice->rows;
-            plane_fill(spans + lattice->first, count, fabsf(lattice->u_step));
-            plane_fill(spans + points->stride + lattice->first, count, fabsf(lattice->v_step));
-        }
+    float *steps = worker_planes(worker, 2, points->stride);
+    if (!points->lattice_count)
+        plane_fill(steps, 2 * points->stride, 0);
+    for (const Lattice *lattice = points->lattices; lattice < points->lattices + points->lattice_count; lattice++) {
+        int count = lattice->columns * lattice->rows;
+        plane_fill(steps + lattice->first, count, fabsf(lattice->u_step));
+        plane_fill(steps + points->stride + lattice->first, count, fabsf(lattice->v_step));
     }
+    return steps;
+}
+
+static float *smooth_steps(Worker *worker, const Surface *surface, const PointSet *points)
+{
+    const float *spans = SIMD_PICK(points_ideal_spans)(worker, surface, points).seen;
+    float *steps = worker_planes(worker, 2, points->stride);
+    for (const PointRun *run = points->runs; run < points->runs + points->run_count; run++) {
+        UvRect range = face_parameter_range(surface->primitive->poses[0].shape, run->face);
+        int second = points->stride + run->first;
+        plane_map(steps + run->first, spans + run->first, run->count, fabsf(range.u_max - range.u_min), 0);
+        plane_map(steps + second, spans + second, run->count, fabsf(range.v_max - range.v_min), 0);
+    }
+    return steps;
+}
+
+static void attach_spans(Worker *worker, const Surface *surface, const PointSet *points, GridVariableSet uses,
+                         ShadingGrid *grid)
+{
+    float *spans = points->spans,
+          *footprints = spans ? plane_at(spans, 2, points->stride) : lattice_steps(worker, points);
+    if (!spans)
+        spans = uses & (GRID_BIT(GRID_DU) | GRID_BIT(GRID_DV)) ? smooth_steps(worker, surface, points) : footprints;
     grid->variables[GRID_DU] = spans;
     grid->variables[GRID_DV] = spans + points->stride;
     grid->variables[GRID_FOOTPRINT_U] = footprints;
@@ -246,6 +265,6 @@ void SIMD_NAME(points_attach)(Worker *worker, const Surface *surface, int pose, 
     if (uses & (GRID_BIT(GRID_S) | GRID_BIT(GRID_T)))
         attach_st(worker, shape, attributes, points, grid);
     if (uses & (GRID_BIT(GRID_DU) | GRID_BIT(GRID_DV) | GRID_BIT(GRID_FOOTPRINT_U) | GRID_BIT(GRID_FOOTPRINT_V)))
-        attach_spans(worker, points, grid);
+        attach_spans(worker, surface, points, uses, grid);
     grid->inputs = make_inputs(worker, &poses[pose], poses[0].placement, points);
 }

@@ -24,7 +24,7 @@ typedef enum GridVariable {
     GRID_T,
     GRID_DU,
     GRID_DV,
-    GRID_FOOTPRINT_U, /* A texture look-up spans Du(x) times this. It is du, except on the edge of a face. */
+    GRID_FOOTPRINT_U, /* A texture look-up spans Du(x) times this. It is the lattice's step, which du smooths. */
     GRID_FOOTPRINT_V,
     GRID_ALPHA, /* imagers only */
     GRID_VARIABLE_COUNT,

@@ -139,6 +139,24 @@ static void test_floor_through_the_eye_plane(const void *camera)
             g_assert_cmpfloat_with_epsilon(picture_pixel(picture, x, y)[3], y > 32, 1e-4);
 }
 
+/* On a receding floor, du and dv span one side of a micropolygon everywhere, whatever grid a point is in. */
+static void test_steps_are_smooth(void)
+{
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "steps.sl",
+                  "surface steps() { point r = transform(\"raster\", P); setzcomp(r, 0);\n"
+                  "Oi = 1; Ci = color(length(Du(r) * du), length(Dv(r) * dv), 0); }");
+    Picture picture =
+        RENDER(scratch,
+               "Format 200 200 1\nShadingRate 2.25\nProjection \"perspective\" \"fov\" 40\n"
+               "Translate 0 0 5\nRotate 55 1 0 0\nRotate 20 0 0 1\nWorldBegin\nSurface \"steps\"\nScale 9 9 9\n" SHEET(
+                   "0") "WorldEnd\n");
+    for (int y = 0; y < picture.height; y++)
+        for (int x = 0; x < picture.width; x++)
+            for (int c = 0; c < 2; c++)
+                g_assert_cmpfloat_with_epsilon(picture_pixel(picture, x, y)[c], 1.5, 0.01);
+}
+
 static void test_near_plane_cuts_exactly(void)
 {
     g_autoptr(Scratch) scratch = scratch_new();
@@ -187,6 +205,7 @@ int main(int argc, char **argv)
     g_test_add_data_func("/sampling/floor/still", "", test_floor_through_the_eye_plane);
     g_test_add_data_func("/sampling/floor/flying", "MotionBegin [0 1]\nTranslate 0 0 0\nTranslate 0 0 -3\nMotionEnd",
                          test_floor_through_the_eye_plane);
+    g_test_add_func("/sampling/smooth-steps", test_steps_are_smooth);
     g_test_add_func("/sampling/clipping", test_near_plane_cuts_exactly);
     g_test_add_func("/sampling/clipping-planes", test_clipping_planes);
     g_test_add_func("/sampling/solid", test_solid_cut_by_the_near_plane);
