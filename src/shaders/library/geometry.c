@@ -152,7 +152,9 @@ normal calculatenormal(point p)
     vector along_u = Du(p);
     vector along_v = Dv(p);
     vector n = cross(along_u, along_v);
-    float aspect = abs(du / dv);
+    /* The lattice's own steps cost nothing, unlike du and dv. One is zero on the edge of a face. */
+    float aspect = ribtide_footprint_u * ribtide_footprint_v > 0 ? ribtide_footprint_u / ribtide_footprint_v
+                                                                 : length(along_v) / length(along_u);
     float size = dot(along_u, along_u) * aspect + dot(along_v, along_v) / aspect;
     return dot(n, n) > 1e-7f * size * size ? n * ribtide_orientation : N;
 }
