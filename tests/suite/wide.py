@@ -15,6 +15,9 @@ from wide_scenes import MAPS_A_SCALE, SCENES, write_scene
 
 PEER_CPU_SECONDS = 30
 
+# Pixie draws the smallest instances 3.2 levels away from a render at ShadingRate 0.05; Ribtide is 0.2 away.
+OWN_LIMITS = {"instances": 4}
+
 
 def write_grain(path: Path, side: int) -> None:
     """Smooth colours with some noise, which compress about as a photograph does."""
@@ -49,10 +52,10 @@ def time_scene(ours: Renderer, peer: Renderer | None, kind: str, scale: int, run
         theirs = peer.render(scene.stem)
         columns += [figures(peer.name, theirs), f"{theirs.cpu_seconds / best.cpu_seconds:5.1f}x"]
         if theirs.fault:
-            columns.append("did not finish")
+            columns.append(f"but it ended with status {theirs.status}")
         else:
             off = difference(best.image, theirs.image, BLOCK).mean
-            same = off <= LIMITS.mean
+            same = off <= OWN_LIMITS.get(kind, LIMITS.mean)
             columns.append(f"pictures differ by {off:.1f}" + ("" if same else ": too much"))
     print("   ".join(columns), flush=True)
     return same
@@ -68,6 +71,7 @@ def time_tools(ours: Renderer, scale: int) -> None:
         ("texture photo.tif photo.tex", "photo.tex"),
         ("cat text.rib > tidy.rib", "tidy.rib"),
         ("diff first.tif second.tif --threshold 1 -o heat.png", "heat.png"),
+        ("compare first.rib -t 1 --vary lit.Ks=0,0.2,0.4,0.6 -o look", "look/index.html"),
     ):
         result = ours.measure(["sh", "-c", f'exec "$0" {arguments}', ours.command[0]], product)
         print(f"{arguments.split()[0]:13} x{scale:<3}   {figures(ours.name, result)}", flush=True)
