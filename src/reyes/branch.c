@@ -77,17 +77,36 @@ static uint32_t stir(uint32_t hash, int32_t value)
     return hash ^ hash >> 15;
 }
 
+void node_drop_plans(Node *node)
+{
+    if (node->plan_count > 1)
+        g_free((void *)g_steal_pointer(&node->plans));
+}
+
+/* The plans of small faces take more room than their grid, so they are kept apart, and only until it is shaded. */
+static void keep_plans(const Growth *growth, Node *node)
+{
+    size_t size = sizeof(DicePlan) * (size_t)node->plan_count;
+    Arena *arena = node_memory(growth);
+    node->plans = node->plan_count > 1 ? g_memdup2(node->plans, size) : arena_copy(arena, node->plans, size);
+    if (node->plan_count > 1)
+        arena_defer(arena, (GDestroyNotify)node_drop_plans, node);
+}
+
 static void add_grid(const Growth *growth, const DicePlan *plans, int count)
 {
     const Surface *surface = growth->node->surface;
     const Patch *patch = &plans->patch;
+    int place = growth->node->child_count;
     add_child(growth,
               (Node){.kind = NODE_GRID,
                      .bound = growth->node->bound,
                      .tie_break = stir(stir(stir(stir(0, surface->rank), patch->face), patch->min[0]), patch->min[1]),
                      .surface = surface,
-                     .plans = arena_copy(node_memory(growth), plans, sizeof(DicePlan) * (size_t)count),
+                     .plans = plans,
                      .plan_count = count});
+    if (growth->node->child_count > place)
+        keep_plans(growth, &growth->node->children[place]);
 }
 
 void node_grow_patch(const Growth *growth, const Patch *patch)

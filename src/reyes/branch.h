@@ -35,5 +35,8 @@ typedef struct Growth {
 Item item_make(const View *view, const Surface *surface, Box box, int index);
 void node_grow(const Growth *growth);
 
+/* For a grid that will not be diced again. */
+void node_drop_plans(Node *node);
+
 /* Gives the node a patch to dice more finely, in place of a grid. */
 void node_grow_patch(const Growth *growth, const Patch *patch);

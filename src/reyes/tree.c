@@ -178,6 +178,7 @@ const Grid *node_shade(Tree *tree, Worker *worker, const Bucket *bucket, Node *n
         keep(&growth, dice(&growth));
     if (node->state != NODE_SHADED) {
         SIMD_PICK(grid_shade)(worker, node->grid, buckets_memory(tree->buckets, worker, bucket, node->bound));
+        node_drop_plans(node);
         node->state = NODE_SHADED;
         if (worker->counting) {
             GridShape shape = SIMD_PICK(grid_measure)(worker->view, node->grid);
