@@ -2,7 +2,7 @@
 #include "batch/bands.h"
 
 #include "base/parallel.h"
-#include "image/pending_file.h"
+#include "base/pending_file.h"
 #include "scene/display.h"
 #include "scene/search_path.h"
 

@@ -1,9 +1,9 @@
 #include "batch/batch.h"
 
+#include "base/pending_file.h"
 #include "batch/inventory.h"
 #include "batch/jobs.h"
 #include "batch/plan.h"
-#include "image/pending_file.h"
 #include "scene/search_path.h"
 
 /* The reading thread's view of a batch. */

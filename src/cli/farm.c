@@ -1,6 +1,7 @@
 #include "cli/farm.h"
 
 #include "base/diagnostics.h"
+#include "base/error.h"
 #include "cli/progress.h"
 #include "farm/rounds.h"
 #include "farm/slurm.h"
@@ -151,7 +152,7 @@ static int run_resume(int argc, char **argv)
     g_autoptr(GError) error = NULL;
     g_autoptr(GArray) queue = slurm_queue(job, &error);
     if (queue && queue->len)
-        farm_fail(&error, "the job is still in Slurm's queue; wait for it, or cancel it first");
+        fail_because(&error, "the job is still in Slurm's queue; wait for it, or cancel it first");
     if (error)
         return farm_report(error);
 

@@ -1,4 +1,5 @@
 /* What runs on a node: a task of an array, or the job that closes a round. */
+#include "base/error.h"
 #include "cli/farm.h"
 
 #include "base/snapshot.h"
@@ -219,7 +220,7 @@ static Job *enter_job(int argc, char **argv, int *number, GError **error)
 {
     gint64 value = 0;
     if (argc != 3 || !slurm_own_id() || !g_ascii_string_to_signed(argv[2], 10, 0, G_MAXINT, &value, NULL)) {
-        farm_fail(error, "this is for a job's own script to run");
+        fail_because(error, "this is for a job's own script to run");
         return NULL;
     }
     *number = (int)value;
@@ -227,7 +228,7 @@ static Job *enter_job(int argc, char **argv, int *number, GError **error)
     if (!job)
         return NULL;
     if (g_chdir(job->home) != 0) {
-        farm_fail(error, "%s cannot reach \"%s\": %s", g_get_host_name(), job->home, g_strerror(errno));
+        fail_because(error, "%s cannot reach \"%s\": %s", g_get_host_name(), job->home, g_strerror(errno));
         return NULL;
     }
     g_setenv("PWD", job->home, TRUE); /* so that paths are spelt as they were, through any link */
@@ -288,7 +289,7 @@ static bool assemble(const Job *job, GError **error)
     else
         made = job->crops ? join_crops(job, &logbook) : make_movie(job, &logbook);
     if (!made)
-        farm_fail(error, "%s", logbook_errors(&logbook));
+        fail_because(error, "%s", logbook_errors(&logbook));
     logbook_clear(&logbook);
     return made;
 }

@@ -1,3 +1,4 @@
+#include "base/error.h"
 #include "cli/farm.h"
 
 #include "base/snapshot.h"
@@ -93,15 +94,15 @@ static bool check_folder(const char *folder, GError **error)
     if (!job_is_in(folder)) {
         g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
         return !g_file_test(folder, G_FILE_TEST_EXISTS) || (listing && !g_dir_read_name(listing)) ||
-               farm_fail(error, "\"%s\" exists, and is not a farm job; name another folder with --job", folder);
+               fail_because(error, "\"%s\" exists, and is not a farm job; name another folder with --job", folder);
     }
     g_autoptr(Job) earlier = job_read(folder, error);
     g_autoptr(GArray) queue = earlier ? slurm_queue(earlier, error) : NULL;
     if (queue && queue->len)
-        return farm_fail(error,
-                         "the job in \"%s\" is still in Slurm's queue; cancel it, or give this one its own folder "
-                         "with --job and its own pictures",
-                         folder);
+        return fail_because(error,
+                            "the job in \"%s\" is still in Slurm's queue; cancel it, or give this one its own folder "
+                            "with --job and its own pictures",
+                            folder);
     return queue != NULL;
 }
 
@@ -157,7 +158,8 @@ static int pack(Job *job, const char *folder, const Wishes *wishes, const BatchO
     if (!job_pack_program(job, folder, &error) || !job_write(job, &error) || !check_folder(folder, &error))
         return farm_report(error);
     remove_tree(folder);
-    if (g_rename(job->folder, folder) != 0 && !farm_fail(&error, "cannot make \"%s\": %s", folder, g_strerror(errno)))
+    if (g_rename(job->folder, folder) != 0 &&
+        !fail_because(&error, "cannot make \"%s\": %s", folder, g_strerror(errno)))
         return farm_report(error);
     job->folder = intern(folder);
 
@@ -185,7 +187,7 @@ static int submit(Job *job, const Wishes *wishes, BatchOptions *options)
     g_autoptr(GError) error = NULL;
     if (!check_folder(folder, &error))
         return farm_report(error);
-    if (!g_mkdtemp_full(draft, 0777) && !farm_fail(&error, "cannot make \"%s\": %s", folder, g_strerror(errno)))
+    if (!g_mkdtemp_full(draft, 0777) && !fail_because(&error, "cannot make \"%s\": %s", folder, g_strerror(errno)))
         return farm_report(error);
 
     job->folder = intern(draft);

@@ -1,8 +1,9 @@
 #include "cli/movie.h"
 
+#include "base/error.h"
 #include "base/path.h"
+#include "base/pending_file.h"
 #include "image/image.h"
-#include "image/pending_file.h"
 
 #include <gio/gio.h>
 #include <glib/gstdio.h>
@@ -104,8 +105,8 @@ static bool send_picture(const Movie *movie, const char *path, GOutputStream *pi
         return false;
     const ImageSpec *spec = &image->spec;
     if (spec->width != movie->width || spec->height != movie->height)
-        return image_fail(error, "'%s' is %dx%d, but the first frame is %dx%d", path, spec->width, spec->height,
-                          movie->width, movie->height);
+        return fail_because(error, "'%s' is %dx%d, but the first frame is %dx%d", path, spec->width, spec->height,
+                            movie->width, movie->height);
 
     g_autoptr(Image) rgb = image_new(&(ImageSpec){.width = spec->width, .height = spec->height, .channels = 3}, error);
     g_autofree float *given = g_new(float, (size_t)spec->width *(size_t)spec->channels);
@@ -165,7 +166,7 @@ static bool run_ffmpeg(const Movie *movie, const PendingFile *palette, const cha
     if (succeeded || (!sent && !g_error_matches(*error, G_IO_ERROR, G_IO_ERROR_BROKEN_PIPE)))
         return sent;
     g_clear_error(error);
-    return image_fail(error, "ffmpeg failed");
+    return fail_because(error, "ffmpeg failed");
 }
 
 static bool encode(Movie *movie, GError **error)

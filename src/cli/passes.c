@@ -1,7 +1,7 @@
 #include "cli/passes.h"
 
+#include "base/pending_file.h"
 #include "base/snapshot.h"
-#include "image/pending_file.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>

@@ -1,6 +1,7 @@
 /* The images are compared in blocks that fit the processor's cache, and the blocks' figures are added in order. */
 #include "compare/difference.h"
 
+#include "base/error.h"
 #include "base/parallel.h"
 #include "compare/flip.h"
 
@@ -165,10 +166,10 @@ static void add_up(Difference *difference, const Comparison *comparison, int blo
 static bool check_match(const ImageSpec *a, const ImageSpec *b, GError **error)
 {
     if (a->width != b->width || a->height != b->height)
-        return image_fail(error, "the sizes differ: %dx%d and %dx%d", a->width, a->height, b->width, b->height);
+        return fail_because(error, "the sizes differ: %dx%d and %dx%d", a->width, a->height, b->width, b->height);
     bool is_grey_and_color = color_count(a) * color_count(b) == 3;
     if (color_count(a) != color_count(b) && !is_grey_and_color)
-        return image_fail(error, "the channels differ: %d and %d", a->channels, b->channels);
+        return fail_because(error, "the channels differ: %d and %d", a->channels, b->channels);
     return true;
 }
 

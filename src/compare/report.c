@@ -1,8 +1,9 @@
 #include "compare/report.h"
 
+#include "base/error.h"
 #include "base/parallel.h"
+#include "base/pending_file.h"
 #include "compare/difference.h"
-#include "image/pending_file.h"
 #include "image/writer.h"
 
 #include <stdlib.h>
@@ -83,7 +84,7 @@ static Image *read_picture(const Report *report, Entry *entry, int frame)
     g_autoptr(GError) error = NULL;
     Image *picture = path ? image_read(path, &error) : NULL;
     if (!path)
-        image_fail(&error, "the picture of frame %d is gone", frame);
+        fail_because(&error, "the picture of frame %d is gone", frame);
     fail_entry(entry, error);
     return picture;
 }

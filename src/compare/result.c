@@ -1,6 +1,6 @@
 #include "compare/result.h"
 
-#include "image/pending_file.h"
+#include "base/pending_file.h"
 #include "shading/binding.h"
 
 #include <glib/gstdio.h>

@@ -1,5 +1,6 @@
 #include "compare/variants.h"
 
+#include "base/error.h"
 #include "scene/search_path.h"
 
 #include <float.h>
@@ -7,15 +8,6 @@
 #include <string.h>
 
 enum { MOST_COMPONENTS = 16, DEFAULT_RANGE_COUNT = 5 };
-
-G_GNUC_PRINTF(2, 3) static bool refuse(GError **error, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_propagate_error(error, g_error_new_valist(G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, format, arguments));
-    va_end(arguments);
-    return false;
-}
 
 static const char *intern_trimmed(const char *start, const char *end)
 {
@@ -72,10 +64,10 @@ static bool add_range(Axis *axis, const Range *range, const char *text, GError *
     bool is_step = range->spacing[0] == 'x';
     bool sound = !range->spacing[0] || parse_numbers(range->spacing + 1, &given, 1) == 1;
     if (!sound || (is_step ? given <= 0 || range->width > 1 : given < 2 || given != floorf(given)))
-        return refuse(error,
-                      "a range is FIRST..LAST/COUNT with a count of 2 or more, or for single numbers "
-                      "FIRST..LASTxSTEP with a step above 0, not \"%s\"",
-                      text);
+        return fail_because(error,
+                            "a range is FIRST..LAST/COUNT with a count of 2 or more, or for single numbers "
+                            "FIRST..LASTxSTEP with a step above 0, not \"%s\"",
+                            text);
 
     /* A step that divides the range on paper must reach its end, although neither is exact in binary. */
     double steps = is_step ? fabs((double)range->last[0] - range->first[0]) / given : given - 1;
@@ -104,7 +96,7 @@ static bool add_item(Axis *axis, const char *item, GError **error)
     if (axis->parameter && read_range(item, &range))
         return add_range(axis, &range, item, error);
     if (!axis->parameter && !*item)
-        return refuse(error, "--vary %s has an empty name among its shaders", axis->name);
+        return fail_because(error, "--vary %s has an empty name among its shaders", axis->name);
     g_ptr_array_add(axis->values, (char *)item);
     return true;
 }
@@ -119,7 +111,7 @@ static bool read_axis(Axis *axis, const char *text, GError **error)
         axis->parameter = intern(dot + 1);
     }
     if (!equals || !equals[1] || !*axis->shader || (dot && !dot[1]))
-        return refuse(error, "--vary takes SHADER.PARAMETER=A,B,C or SHADER=X,Y, not \"%s\"", text);
+        return fail_because(error, "--vary takes SHADER.PARAMETER=A,B,C or SHADER=X,Y, not \"%s\"", text);
 
     for (const char *end = equals; *end;) {
         const char *start = end + 1;
@@ -139,9 +131,9 @@ static bool read_axes(Variants *variants, const char *const *texts, GError **err
             return false;
         for (const Axis *earlier = variants->axes; earlier < axis; earlier++)
             if (earlier->name == axis->name)
-                return refuse(error, "%s is varied twice; give all its values to one --vary", axis->name);
+                return fail_because(error, "%s is varied twice; give all its values to one --vary", axis->name);
         if (axis->values->len > (guint)(MOST_VARIANTS / variants->count))
-            return refuse(error, "a comparison may have only %d variants", MOST_VARIANTS);
+            return fail_because(error, "a comparison may have only %d variants", MOST_VARIANTS);
         variants->count *= (int)axis->values->len;
     }
     return true;

@@ -1,8 +1,8 @@
 #include "farm/job.h"
 
-#include "image/pending_file.h"
+#include "base/error.h"
+#include "base/pending_file.h"
 
-#include <gio/gio.h>
 #include <stdlib.h>
 
 #define RECORD "job.ini"
@@ -10,15 +10,6 @@
 
 /* Raise it when the record, or anything else in the folder, changes its meaning. */
 enum { VERSION = 1 };
-
-bool farm_fail(GError **error, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_propagate_error(error, g_error_new_valist(G_IO_ERROR, G_IO_ERROR_FAILED, format, arguments));
-    va_end(arguments);
-    return false;
-}
 
 Job *job_new(void)
 {
@@ -164,12 +155,13 @@ Job *job_read(const char *folder, GError **error)
     g_autoptr(GKeyFile) record = load_record(folder);
     g_autofree char *real_folder = realpath(folder, NULL);
     if (!record || !real_folder) {
-        farm_fail(error, "\"%s\" is not a farm job's folder: it has no readable " RECORD, folder);
+        fail_because(error, "\"%s\" is not a farm job's folder: it has no readable " RECORD, folder);
         return NULL;
     }
     if (get_count(record, "version") != VERSION) {
-        farm_fail(error, "the job's record has version %d, and this Ribtide reads version %d; run %s/ribtide instead",
-                  get_count(record, "version"), VERSION, folder);
+        fail_because(error,
+                     "the job's record has version %d, and this Ribtide reads version %d; run %s/ribtide instead",
+                     get_count(record, "version"), VERSION, folder);
         return NULL;
     }
     g_autoptr(Job) job = job_new();
@@ -193,6 +185,6 @@ Job *job_read(const char *folder, GError **error)
     if (read_pictures(record, job->pictures) && job->home && job->user && *job->arguments &&
         (job->pictures->len || *job->variants))
         return g_steal_pointer(&job);
-    farm_fail(error, "%s/" RECORD " is damaged", folder);
+    fail_because(error, "%s/" RECORD " is damaged", folder);
     return NULL;
 }

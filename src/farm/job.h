@@ -52,7 +52,4 @@ const char *job_path(const Job *job, const char *format, ...) G_GNUC_PRINTF(2, 3
 /* Writes a file in the job's folder, which appears whole or not at all. */
 bool job_put(const Job *job, const char *name, const char *text, GError **error);
 
-/* Sets `error` and returns false. */
-bool farm_fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)

@@ -1,5 +1,6 @@
 #include "farm/pack.h"
 
+#include "base/error.h"
 #include "base/snapshot.h"
 #include "farm/units.h"
 #include "scene/search_path.h"
@@ -71,8 +72,8 @@ static bool list_pictures(Job *job, const Inventory *inventory, GError **error)
     for (guint i = 0; i < inventory->pictures->len; i++) {
         const PlannedPicture *picture = &g_array_index(inventory->pictures, PlannedPicture, i);
         if (!g_hash_table_add(paths, (char *)picture->path))
-            return farm_fail(error, "several frames write \"%s\"; number them with a flag like -o out/shot.####.tif",
-                             picture->path);
+            return fail_because(error, "several frames write \"%s\"; number them with a flag like -o out/shot.####.tif",
+                                picture->path);
         if (picture->exists && job->crops)
             continue;
         if (picture->exists && !unit_set_state(job, (int)job->pictures->len, &(UnitState){.phase = UNIT_DONE}, error))

@@ -1,5 +1,6 @@
 #include "farm/rounds.h"
 
+#include "base/error.h"
 #include "base/snapshot.h"
 #include "farm/slurm.h"
 #include "farm/units.h"
@@ -138,7 +139,7 @@ static bool assemble_guarded(Job *job, int retries, Assembler *assemble, GError 
         slurm_cancel(job, standby, NULL);
     if (assembled)
         remove_tree(job_crop_folder(job));
-    return assembled || farm_fail(error, "%s", state.message);
+    return assembled || fail_because(error, "%s", state.message);
 }
 
 bool round_close(Job *job, int retries, Assembler *assemble, GError **error)
@@ -158,7 +159,7 @@ bool round_close(Job *job, int retries, Assembler *assemble, GError **error)
     if (job_has_assembly(job) && (!failed->len || job_is_comparison(job)) &&
         !unit_phase_is_final(unit_state(job, UNIT_ASSEMBLY).phase) && !assemble_guarded(job, retries, assemble, error))
         return false;
-    return !failed->len || farm_fail(error, "%u of %d %ss failed", failed->len, unit_count(job), unit_noun(job));
+    return !failed->len || fail_because(error, "%u of %d %ss failed", failed->len, unit_count(job), unit_noun(job));
 }
 
 bool job_is_cancelled(const Job *job)
@@ -182,5 +183,5 @@ bool job_cancel(const Job *job, GError **error)
         }
         g_usleep(CANCEL_POLL_MICROSECONDS);
     }
-    return farm_fail(error, "the job is cancelled, but Slurm has not yet ended all its tasks");
+    return fail_because(error, "the job is cancelled, but Slurm has not yet ended all its tasks");
 }

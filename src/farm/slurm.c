@@ -1,5 +1,7 @@
 #include "farm/slurm.h"
 
+#include "base/error.h"
+
 #include <string.h>
 
 static void add_word(GStrvBuilder *command, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -37,7 +39,7 @@ static char *run(GStrvBuilder *builder, GError **error)
     }
     if (g_spawn_check_wait_status(status, NULL))
         return g_steal_pointer(&output);
-    farm_fail(error, "%s failed: %s", command[0], g_strstrip(complaints));
+    fail_because(error, "%s failed: %s", command[0], g_strstrip(complaints));
     return NULL;
 }
 
@@ -66,10 +68,11 @@ bool slurm_check_flags(char *const *sbatch_flags, GError **error)
     for (; *sbatch_flags; sbatch_flags++)
         if (g_regex_match_simple("^(-[aDeoW]|--(array|chdir|error|output|test-only|wait|wrap)(=|$))", *sbatch_flags,
                                  G_REGEX_RAW, 0))
-            return farm_fail(error,
-                             "sbatch cannot be given %s, since Ribtide arranges the array, the logs and the waiting; "
-                             "see --chunk, --at-once and 'ribtide farm status --wait'",
-                             *sbatch_flags);
+            return fail_because(
+                error,
+                "sbatch cannot be given %s, since Ribtide arranges the array, the logs and the waiting; "
+                "see --chunk, --at-once and 'ribtide farm status --wait'",
+                *sbatch_flags);
     return true;
 }
 
@@ -86,7 +89,7 @@ int slurm_array_limit(GError **error)
     for (g_regex_match(pattern, settings, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL))
         limit = MIN(limit, matched_number(match, 1));
     if (!limit)
-        farm_fail(error, "this cluster has job arrays turned off");
+        fail_because(error, "this cluster has job arrays turned off");
     return limit;
 }
 
@@ -127,7 +130,7 @@ int slurm_submit(Job *job, const Submission *submission, GError **error)
     if (answer && strchr(answer, ';'))
         job->cluster = intern(g_strstrip(strchr(answer, ';') + 1));
     if (answer && !number_in(answer))
-        farm_fail(error, "sbatch named no job, but said: %s", answer);
+        fail_because(error, "sbatch named no job, but said: %s", answer);
     return number_in(answer);
 }
 

@@ -1,4 +1,5 @@
 /* OpenEXR, through its C core. Reading takes the first part's top level, as floats. */
+#include "base/error.h"
 #include "image/deflate.h"
 #include "image/formats.h"
 
@@ -30,11 +31,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ExrFile, exr_file_free)
 static bool succeeded(const ExrFile *file, exr_result_t result, GError **error)
 {
     if (file->write_errno)
-        return image_fail(error, "%s", g_strerror(file->write_errno));
+        return fail_because(error, "%s", g_strerror(file->write_errno));
     if (result == EXR_ERR_FEATURE_NOT_IMPLEMENTED)
-        return image_fail(error,
-                          "deep OpenEXR files and its DWA and B44 compression are not supported; use ZIP or PIZ");
-    return result == EXR_ERR_SUCCESS || image_fail(error, "OpenEXR: %s", exr_get_default_error_message(result));
+        return fail_because(error,
+                            "deep OpenEXR files and its DWA and B44 compression are not supported; use ZIP or PIZ");
+    return result == EXR_ERR_SUCCESS || fail_because(error, "OpenEXR: %s", exr_get_default_error_message(result));
 }
 
 static void aim_channel(exr_coding_channel_info_t *channel, const void *floats, size_t pixel_size, size_t row_size)
@@ -62,7 +63,7 @@ static bool order_channels(ExrFile *file, const exr_attr_chlist_t *list, ImageSp
     for (int c = 0; c < spec->channels; c++) {
         const exr_attr_chlist_entry_t *entry = &list->entries[c];
         if (entry->x_sampling != 1 || entry->y_sampling != 1)
-            return image_fail(error, "its channel %s is subsampled, which is not supported", entry->name.str);
+            return fail_because(error, "its channel %s is subsampled, which is not supported", entry->name.str);
         for (int other = 0; other < spec->channels; other++) {
             int lead = channel_rank(entry->name.str) - channel_rank(list->entries[other].name.str);
             file->slot[c] += lead > 0 || (lead == 0 && other < c);
@@ -184,12 +185,12 @@ static bool add_channels(ExrFile *file, int count, const char *const *names, GEr
 {
     static const char *const usual[] = {"R", "G", "B", "A"}, *const grey[] = {"Y", "A"};
     if (!names && count > (int)G_N_ELEMENTS(usual))
-        return image_fail(error, "its channels have no names");
+        return fail_because(error, "its channels have no names");
     if (!names)
         names = count < 3 ? grey : usual;
     for (int c = 0; c < count; c++) {
         if (exr_add_channel(file->context, 0, names[c], EXR_PIXEL_FLOAT, EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1))
-            return image_fail(error, "OpenEXR needs a distinct name for each channel, and refuses \"%s\"", names[c]);
+            return fail_because(error, "OpenEXR needs a distinct name for each channel, and refuses \"%s\"", names[c]);
         int place = 0;
         for (int other = 0; other < count; other++)
             place += strcmp(names[other], names[c]) < 0;
@@ -217,7 +218,7 @@ static exr_result_t describe(exr_context_t context, const ImageSpec *spec)
 static bool exr_begin(Encoding *encoding, const WriteOptions *options, GError **error)
 {
     if (encoding->spec.type != SAMPLE_FLOAT)
-        return image_fail(error, "OpenEXR holds floats");
+        return fail_because(error, "OpenEXR holds floats");
     ExrFile *file = encoding->state = g_new0(ExrFile, 1);
     file->fd = encoding->file->fd;
     exr_context_initializer_t settings = EXR_DEFAULT_CONTEXT_INITIALIZER;
@@ -280,7 +281,7 @@ static GBytes *exr_pack(const Encoding *encoding, int strip, const uint8_t *samp
     }
     exr_encoding_destroy(file->context, &pipeline);
     if (!packed)
-        image_fail(error, "OpenEXR: %s", exr_get_default_error_message(result));
+        fail_because(error, "OpenEXR: %s", exr_get_default_error_message(result));
     return packed;
 }
 

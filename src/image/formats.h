@@ -1,7 +1,7 @@
 /* What each file format gives to read.c and writer.c. Errors give the cause alone. */
 #pragma once
 
-#include "image/pending_file.h"
+#include "base/pending_file.h"
 #include "image/writer.h"
 
 Image *tiff_read(int fd, GError **error);

@@ -1,24 +1,17 @@
 #include "image/image.h"
 
-#include <string.h>
+#include "base/error.h"
 
-bool image_fail(GError **error, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_propagate_error(error, g_error_new_valist(g_quark_from_static_string("ribtide-image"), 0, format, arguments));
-    va_end(arguments);
-    return false;
-}
+#include <string.h>
 
 bool image_spec_check(const ImageSpec *spec, GError **error)
 {
     if (spec->width < 1 || spec->height < 1 || spec->width > IMAGE_LONGEST_SIDE || spec->height > IMAGE_LONGEST_SIDE ||
         (int64_t)spec->width * spec->height > IMAGE_MOST_PIXELS)
-        return image_fail(error, "its size is %dx%d; an image has 1 to %d pixels a side, and at most %d in all",
-                          spec->width, spec->height, IMAGE_LONGEST_SIDE, IMAGE_MOST_PIXELS);
+        return fail_because(error, "its size is %dx%d; an image has 1 to %d pixels a side, and at most %d in all",
+                            spec->width, spec->height, IMAGE_LONGEST_SIDE, IMAGE_MOST_PIXELS);
     if (spec->channels < 1 || spec->channels > IMAGE_MOST_CHANNELS)
-        return image_fail(error, "it has %d channels; an image has 1 to %d", spec->channels, IMAGE_MOST_CHANNELS);
+        return fail_because(error, "it has %d channels; an image has 1 to %d", spec->channels, IMAGE_MOST_CHANNELS);
     return true;
 }
 
@@ -28,7 +21,7 @@ Image *image_new(const ImageSpec *spec, GError **error)
         return NULL;
     Image image = {*spec, g_try_malloc0_n((size_t)spec->height, image_row_size(spec))};
     if (!image.samples) {
-        image_fail(error, "there is not enough memory for its %dx%d pixels", spec->width, spec->height);
+        fail_because(error, "there is not enough memory for its %dx%d pixels", spec->width, spec->height);
         return NULL;
     }
     return g_memdup2(&image, sizeof image);
@@ -55,8 +48,8 @@ Image *image_join_cube(Image *const faces[CUBE_FACES], GError **error)
         const ImageSpec *other = &faces[face]->spec;
         if (other->width != first->width || other->height != first->height || other->channels != first->channels ||
             other->type != first->type) {
-            image_fail(error, "the cube's face %c%c differs from +x in size, channels or depth", "+-"[face % CUBE_ROWS],
-                       "xyz"[face / CUBE_ROWS]);
+            fail_because(error, "the cube's face %c%c differs from +x in size, channels or depth",
+                         "+-"[face % CUBE_ROWS], "xyz"[face / CUBE_ROWS]);
             return NULL;
         }
     }

@@ -60,9 +60,6 @@ static inline uint8_t *image_row(const Image *image, int y)
     return (uint8_t *)image->samples + (size_t)y * image_row_size(&image->spec);
 }
 
-/* Sets `error` and returns false. */
-bool image_fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
 bool image_spec_check(const ImageSpec *spec, GError **error);
 
 /* Black. Fails if the size is past the limits or the memory is not there. */

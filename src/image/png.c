@@ -1,4 +1,5 @@
 /* PNG's chunks. libpng compresses on one thread, so files are laid out here: a strip is one IDAT. */
+#include "base/error.h"
 #include "image/deflate.h"
 #include "image/formats.h"
 
@@ -73,7 +74,7 @@ static bool png_begin(Encoding *encoding, G_GNUC_UNUSED const WriteOptions *opti
     static const uint8_t color_types[] = {[1] = 0, [2] = 4, [3] = 2, [4] = 6}, zlib_header[] = {0x78, 0x01};
     const ImageSpec *spec = &encoding->spec;
     if (spec->type == SAMPLE_FLOAT || spec->channels > 4)
-        return image_fail(error, "PNG holds up to four channels of 8 or 16 bits; use TIFF or OpenEXR");
+        return fail_because(error, "PNG holds up to four channels of 8 or 16 bits; use TIFF or OpenEXR");
 
     encoding->state = g_memdup2(&(Checksum){adler32(0, NULL, 0)}, sizeof(Checksum));
     uint8_t layout[5] = {(uint8_t)(8 * sample_size(spec->type)), color_types[spec->channels]};

@@ -1,3 +1,4 @@
+#include "base/error.h"
 #include "image/formats.h"
 
 #include <errno.h>
@@ -11,11 +12,11 @@ static Image *read_by_content(const char *path, int fd, GError **error)
     struct stat status;
     char magic[4];
     if (fd < 0 || fstat(fd, &status) != 0)
-        image_fail(error, "%s", g_strerror(errno));
+        fail_because(error, "%s", g_strerror(errno));
     else if (!S_ISREG(status.st_mode))
-        image_fail(error, "it is a folder or a device");
+        fail_because(error, "it is a folder or a device");
     else if (pread(fd, magic, sizeof magic, 0) != sizeof magic)
-        image_fail(error, "the file is empty or cut short");
+        fail_because(error, "the file is empty or cut short");
     else if (memcmp(magic, "II", 2) == 0 || memcmp(magic, "MM", 2) == 0)
         return tiff_read(fd, error);
     else if (memcmp(magic, "v/1\x01", 4) == 0)
@@ -23,7 +24,7 @@ static Image *read_by_content(const char *path, int fd, GError **error)
     else if (memcmp(magic, "Aqsi", 4) == 0)
         return zfile_read(fd, error);
     else if (memcmp(magic, "\xCE\xFA", 2) == 0 || memcmp(magic, "\xFA\xCE", 2) == 0)
-        image_fail(error, "it is in Pixar's private texture format; use the picture that it was made from");
+        fail_because(error, "it is in Pixar's private texture format; use the picture that it was made from");
     else
         return stb_read(fd, error);
     return NULL;

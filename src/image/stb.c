@@ -1,4 +1,5 @@
 /* Reads PNG, JPEG, Radiance HDR and the other formats that stb_image knows, and writes JPEG. */
+#include "base/error.h"
 #include "image/formats.h"
 
 #include <stb_image.h>
@@ -67,7 +68,7 @@ static bool check_checksums(int fd, GError **error)
     g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(fd, FALSE, error);
     if (file &&
         png_has_wrong_checksum((const uint8_t *)g_mapped_file_get_contents(file), g_mapped_file_get_length(file)))
-        return image_fail(error, "the image is damaged (a checksum is wrong)");
+        return fail_because(error, "the image is damaged (a checksum is wrong)");
     return file != NULL;
 }
 
@@ -76,7 +77,7 @@ Image *stb_read(int fd, GError **error)
     Source source = {.fd = fd, .size = lseek(fd, 0, SEEK_END)};
     Image image = {0};
     if (!stbi_info_from_callbacks(&callbacks, &source, &image.spec.width, &image.spec.height, &image.spec.channels)) {
-        image_fail(error, "it is not a sound TIFF, PNG, JPEG, HDR or OpenEXR image");
+        fail_because(error, "it is not a sound TIFF, PNG, JPEG, HDR or OpenEXR image");
         return NULL;
     }
     image.spec.height = ABS(image.spec.height); /* a BMP stored from the top down */
@@ -86,7 +87,7 @@ Image *stb_read(int fd, GError **error)
     image.samples = decode(&source, &image.spec);
     if (source.overran || !image.samples) {
         stbi_image_free(image.samples);
-        image_fail(error, "the image is damaged (%s)", source.overran ? "cut short" : stbi_failure_reason());
+        fail_because(error, "the image is damaged (%s)", source.overran ? "cut short" : stbi_failure_reason());
         return NULL;
     }
     image.spec.has_alpha = image.spec.alpha_is_straight = image.spec.channels % 2 == 0;
@@ -99,9 +100,9 @@ static bool jpeg_begin(Encoding *encoding, G_GNUC_UNUSED const WriteOptions *opt
 {
     const ImageSpec *spec = &encoding->spec;
     if (spec->type != SAMPLE_UINT8 || spec->channels > 4)
-        return image_fail(error, "JPEG holds only grey or colour, in 8 bits; use TIFF or OpenEXR");
+        return fail_because(error, "JPEG holds only grey or colour, in 8 bits; use TIFF or OpenEXR");
     if (MAX(spec->width, spec->height) > JPEG_LONGEST_SIDE || image_row_size(spec) * spec->height > JPEG_MOST_BYTES)
-        return image_fail(error, "the picture is too large for JPEG; use TIFF or OpenEXR");
+        return fail_because(error, "the picture is too large for JPEG; use TIFF or OpenEXR");
     encoding->state = g_byte_array_new();
     return true;
 }
@@ -128,7 +129,7 @@ static bool jpeg_end(Encoding *encoding, GError **error)
     const GByteArray *samples = encoding->state;
     g_autoptr(GByteArray) file = g_byte_array_new();
     if (!stbi_write_jpg_to_func(collect, file, spec->width, spec->height, spec->channels, samples->data, JPEG_QUALITY))
-        return image_fail(error, "the JPEG encoder failed");
+        return fail_because(error, "the JPEG encoder failed");
     return pending_file_append(encoding->file, file->data, file->len, error);
 }
 

@@ -1,6 +1,7 @@
 #include "image/tiff_file.h"
 
-#include "image/pending_file.h"
+#include "base/error.h"
+#include "base/pending_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -84,8 +85,9 @@ void tiff_file_free(TiffFile *file)
 bool tiff_file_fail(TiffFile *file, GError **error)
 {
     if (file->tiff && TIFFGetMode(file->tiff) != O_RDONLY)
-        return image_fail(error, "%s", file->cause);
-    return image_fail(error, "the TIFF is damaged or cut short (%s)", file->cause[0] ? file->cause : "data is missing");
+        return fail_because(error, "%s", file->cause);
+    return fail_because(error, "the TIFF is damaged or cut short (%s)",
+                        file->cause[0] ? file->cause : "data is missing");
 }
 
 static const struct {

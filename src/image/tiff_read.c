@@ -1,4 +1,5 @@
 /* Any TIFF to an Image: strips or tiles, planes or pixels, palettes, odd depths, and other renderers' maps. */
+#include "base/error.h"
 #include "image/formats.h"
 #include "image/tiff_file.h"
 
@@ -53,12 +54,12 @@ static bool check_layout(const Layout *layout, GError **error)
                             : layout->format == SAMPLEFORMAT_IEEEFP && !layout->palette[0] &&
                                   (layout->bits == 16 || layout->bits == 32 || layout->bits == 64);
     if (!known)
-        return image_fail(error, "its samples (%d bits, format %d) are not supported", layout->bits, layout->format);
+        return fail_because(error, "its samples (%d bits, format %d) are not supported", layout->bits, layout->format);
     if (!image_spec_check(&layout->spec, error))
         return false;
     if (MIN(layout->block_width, layout->block_height) < 1 ||
         MAX(layout->block_width, layout->block_height) > IMAGE_LONGEST_SIDE)
-        return image_fail(error, "the TIFF is damaged (blocks of %ux%u)", layout->block_width, layout->block_height);
+        return fail_because(error, "the TIFF is damaged (blocks of %ux%u)", layout->block_width, layout->block_height);
     return true;
 }
 

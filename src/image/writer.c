@@ -1,5 +1,6 @@
 #include "image/writer.h"
 
+#include "base/error.h"
 #include "base/parallel.h"
 #include "image/formats.h"
 
@@ -75,7 +76,7 @@ bool image_writer_finish(ImageWriter *writer, GError **error)
     if (!image_writer_check(writer, error))
         return false;
     bool whole = writer->next_strip == strip_count(&writer->encoding.spec) ||
-                 image_fail(error, "part of the picture is missing");
+                 fail_because(error, "part of the picture is missing");
     return (whole && writer->encoder->end(&writer->encoding, error)) || blame(writer->path, error);
 }
 

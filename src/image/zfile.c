@@ -1,4 +1,5 @@
 /* Aqsis's depth files: "Aqsis ZFile", its version as text, a header, and floats. Other renderers write TIFF. */
+#include "base/error.h"
 #include "image/formats.h"
 
 #include <string.h>
@@ -34,6 +35,6 @@ Image *zfile_read(int fd, GError **error)
             memcpy(image->samples, bytes + size - rest, rest);
         return image;
     }
-    image_fail(error, "the depth file is damaged or cut short");
+    fail_because(error, "the depth file is damaged or cut short");
     return NULL;
 }

@@ -1,6 +1,7 @@
 #include "texture/make.h"
 
-#include "image/pending_file.h"
+#include "base/error.h"
+#include "base/pending_file.h"
 #include "texture/map_file.h"
 
 /* Takes `image`. */
@@ -48,7 +49,7 @@ bool make_cube_environment(const char *const faces[6], const char *map, float de
                            GError **error)
 {
     if (!(degrees > 0 && degrees < 180))
-        return image_fail(error, "a cube face's field of view must lie between 0 and 180 degrees, and is usually 90");
+        return fail_because(error, "a cube face's field of view must lie between 0 and 180 degrees, and is usually 90");
     MapTags tags = {MAP_CUBE, {WRAP_CLAMP, WRAP_CLAMP}, .face_cotangent = (float)(1 / tan(degrees * M_PI / 360))};
     Image *image = read_cube(faces, error);
     return image && write_map(image, tags, map, options, error);
@@ -61,8 +62,8 @@ bool make_shadow(const char *depth_file, const char *map, const MakeOptions *opt
         return false;
     MapTags tags = image->spec.map;
     if (!tags.has_camera)
-        return image_fail(error, "\"%s\" is not a depth file; render one with Display \"NAME\" \"zfile\" \"z\"",
-                          depth_file);
+        return fail_because(error, "\"%s\" is not a depth file; render one with Display \"NAME\" \"zfile\" \"z\"",
+                            depth_file);
     tags.kind = MAP_SHADOW;
     tags.wrap[0] = tags.wrap[1] = WRAP_CLAMP;
     return write_map(g_steal_pointer(&image), tags, map, options, error);

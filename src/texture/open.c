@@ -1,4 +1,5 @@
 /* A file to texels: a tiled map is read as it is needed, and any other image is made into one first. */
+#include "base/error.h"
 #include "texture/texels.h"
 
 #include <fcntl.h>
@@ -17,7 +18,7 @@ static bool spill_to_file(Texels *texels, const Pyramid *pyramid, GError **error
     else
         close(fd);
     if (!texels->file && !*error)
-        image_fail(error, "it cannot be read back");
+        fail_because(error, "it cannot be read back");
     g_prefix_error(error, "its tiled copy in %s failed: ", g_get_tmp_dir());
     return texels->file != NULL;
 }

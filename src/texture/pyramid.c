@@ -1,5 +1,6 @@
 #include "texture/pyramid.h"
 
+#include "base/error.h"
 #include "base/parallel.h"
 
 #include <string.h>
@@ -157,8 +158,8 @@ bool pyramid_build(Pyramid *pyramid, Image *image, const MakeOptions *options, G
     const ImageSpec *spec = &image->spec;
     *pyramid = (Pyramid){1, {image}};
     if (level_size(spec, 0, 0) != spec->width || level_size(spec, 1, 0) != spec->height)
-        return image_fail(error, "a cube map of %dx%d texels does not divide into six faces", spec->width,
-                          spec->height);
+        return fail_because(error, "a cube map of %dx%d texels does not divide into six faces", spec->width,
+                            spec->height);
     if (spec->type == SAMPLE_FLOAT)
         for (float *value = image->samples, *end = (float *)image_row(image, spec->height); value < end; value++)
             *value = finite_texel(*value);

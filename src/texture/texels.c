@@ -1,5 +1,7 @@
 #include "texture/texels.h"
 
+#include "base/error.h"
+
 #include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -51,7 +53,8 @@ bool texels_reserve(Texels *texels, GError **error)
     void *words =
         mmap(NULL, total_bytes(texels), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (words == MAP_FAILED)
-        return image_fail(error, "no room for %zu MiB of addresses (%s)", total_bytes(texels) >> 20, g_strerror(errno));
+        return fail_because(error, "no room for %zu MiB of addresses (%s)", total_bytes(texels) >> 20,
+                            g_strerror(errno));
     madvise(words, total_bytes(texels), MADV_NOHUGEPAGE); /* one tile must not bring in megabytes */
     texels->words = words;
     texels->tile_states = g_malloc0((size_t)tile_count(texels));

@@ -4,6 +4,7 @@
  */
 #include "compiler/vector/cache.h"
 
+#include "base/error.h"
 #include "base/snapshot.h"
 
 #include <dlfcn.h>
@@ -90,7 +91,7 @@ static const CompiledShader *load(const char *library, GError **error)
     void *handle = dlopen(library, RTLD_NOW | RTLD_LOCAL);
     const CompiledShader *shader = handle ? dlsym(handle, CACHE_SYMBOL) : NULL;
     if (!shader)
-        g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_FAILED, dlerror());
+        fail_because(error, "%s", dlerror());
     return shader;
 }
 
@@ -159,9 +160,8 @@ static bool run_compiler(const char *source, const char *output, Isa isa, GError
     if (g_subprocess_get_successful(compiler))
         return true;
     int size = (int)MIN(g_bytes_get_size(complaints), 1000);
-    g_set_error(error, G_IO_ERROR, G_IO_ERROR_FAILED, "%s failed: %.*s", program, size,
-                size ? (const char *)g_bytes_get_data(complaints, NULL) : "");
-    return false;
+    return fail_because(error, "%s failed: %.*s", program, size,
+                        size ? (const char *)g_bytes_get_data(complaints, NULL) : "");
 }
 
 /* The text goes by a file, since writing to the pipe of a compiler that has died would end this process too. */
@@ -182,7 +182,7 @@ static char *claim_file(const char *start, GError **error)
     g_autofree char *path = g_strconcat(start, ".XXXXXX", NULL);
     int file = g_mkstemp_full(path, O_WRONLY | O_CLOEXEC, 0666);
     if (file < 0) {
-        g_set_error(error, G_IO_ERROR, G_IO_ERROR_FAILED, "cannot write %s: %s", start, g_strerror(errno));
+        fail_because(error, "cannot write %s: %s", start, g_strerror(errno));
         return NULL;
     }
     g_close(file, NULL);
@@ -217,7 +217,7 @@ bool cache_build(const char *library, const VectorCode *code, Isa isa, const Com
     if (built && is_cached && publish(draft, library))
         return true;
     if (built && !loaded)
-        g_set_error(error, G_IO_ERROR, G_IO_ERROR_FAILED, "cannot write %s: %s", library, g_strerror(errno));
+        fail_because(error, "cannot write %s: %s", library, g_strerror(errno));
     g_unlink(draft);
     return built && loaded;
 }

@@ -1,6 +1,6 @@
-#include "image/pending_file.h"
+#include "base/pending_file.h"
 
-#include "image/image.h"
+#include "base/error.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,7 +15,7 @@ enum { FOREIGN_PATIENCE_SECONDS = 3600 };
 
 static bool fail_with_errno(GError **error)
 {
-    return image_fail(error, "%s", g_strerror(errno));
+    return fail_because(error, "%s", g_strerror(errno));
 }
 
 /*
@@ -70,7 +70,7 @@ PendingFile *pending_file_new(const char *path, GError **error)
 {
     /* Renaming would replace a device, or fail on a folder only after the work is done. */
     if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        image_fail(error, "that name belongs to a folder or a device");
+        fail_because(error, "that name belongs to a folder or a device");
         return NULL;
     }
     g_autofree char *folder = g_path_get_dirname(path);
