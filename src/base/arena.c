@@ -2,7 +2,6 @@
 
 #include "base/isa.h"
 
-#include <malloc.h>
 #include <stdalign.h>
 #include <string.h>
 
@@ -93,13 +92,4 @@ void arena_defer(Arena *arena, GDestroyNotify destroy, void *data)
     Deferred *deferred = ARENA_NEW(arena, Deferred, 1);
     *deferred = (Deferred){arena->deferred, destroy, data};
     arena->deferred = deferred;
-}
-
-void memory_keep_freed(void)
-{
-#ifdef M_TOP_PAD
-    mallopt(M_MMAP_THRESHOLD, 4 << 20);
-    mallopt(M_TRIM_THRESHOLD, 256 << 20);
-    mallopt(M_TOP_PAD, 4 << 20);
-#endif
 }

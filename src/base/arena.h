@@ -26,9 +26,6 @@ void *arena_copy(Arena *arena, const void *data, size_t size);
 /* Calls `destroy(data)` when the contents are freed, the last added first. */
 void arena_defer(Arena *arena, GDestroyNotify destroy, void *data);
 
-/* For main to call. Grids come and go all the time, and their memory should not go back to the system in between. */
-void memory_keep_freed(void);
-
 #define ARENA_NEW(arena, type, count) ((type *)arena_alloc(arena, sizeof(type) * (size_t)(count)))
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arena, arena_free)

@@ -52,6 +52,18 @@ const char *intern(const char *text)
     return text ? find(text, true) : NULL;
 }
 
+const char *intern_and_free(char *text)
+{
+    const char *interned = intern(text);
+    g_free(text);
+    return interned;
+}
+
+const char *intern_span(const char *start, const char *end)
+{
+    return intern_and_free(g_strndup(start, end - start));
+}
+
 bool is_interned(const char *text)
 {
     return find(text, false) != NULL;

@@ -100,6 +100,20 @@ bool matrix_is_affine(const Matrix *matrix)
     return m[0][3] == 0 && m[1][3] == 0 && m[2][3] == 0 && m[3][3] == 1;
 }
 
+bool matrix_is_projective(const Matrix *matrix)
+{
+    return !matrix_is_affine(matrix) && isfinite(matrix->m[0][3] + matrix->m[1][3] + matrix->m[2][3] + matrix->m[3][3]);
+}
+
+bool matrix_equal(const Matrix *a, const Matrix *b)
+{
+    for (int i = 0; i < 4; i++)
+        for (int j = 0; j < 4; j++)
+            if (a->m[i][j] != b->m[i][j])
+                return false;
+    return true;
+}
+
 Box matrix_transform_box(const Matrix *matrix, Box box)
 {
     Box result = box_empty();

@@ -23,6 +23,8 @@ double matrix_determinant3(const Matrix *matrix);
 float matrix_largest_stretch(const Matrix *matrix);
 
 bool matrix_is_affine(const Matrix *matrix);
+bool matrix_is_projective(const Matrix *matrix); /* and has not merely overflowed */
+bool matrix_equal(const Matrix *a, const Matrix *b);
 Box matrix_transform_box(const Matrix *matrix, Box box);
 
 static inline Vec3 matrix_transform_vector(const Matrix *matrix, Vec3 v)

@@ -18,10 +18,15 @@ static void *take_steps(void *data)
     return NULL;
 }
 
+int parallel_thread_count(int asked)
+{
+    return asked > 0 ? asked : (int)g_get_num_processors();
+}
+
 void parallel_for(int count, int threads, ParallelStep *step, void *data)
 {
     Loop loop = {.count = count, .step = step, .data = data};
-    int wanted = MIN(count, threads > 0 ? threads : (int)g_get_num_processors());
+    int wanted = MIN(count, parallel_thread_count(threads));
     GSList *started = NULL;
     for (int i = 1; i < wanted; i++) {
         GThread *thread = g_thread_try_new("parallel", take_steps, &loop, NULL);

@@ -1,5 +1,7 @@
 #include "batch/batch.h"
 
+#include "base/clock.h"
+#include "base/parallel.h"
 #include "base/pending_file.h"
 #include "batch/inventory.h"
 #include "batch/jobs.h"
@@ -57,7 +59,7 @@ static void end_world(const SceneStep *step, Frame *frame, void *data)
                           .is_pass = batch->plan ? planned->is_pass : step->depth_only,
                           .frame_rate = batch->frame_rate,
                           .outcome = FRAME_SKIPPED,
-                          .read_seconds = (double)(g_get_monotonic_time() - batch->reading_since) / G_USEC_PER_SEC};
+                          .read_seconds = seconds_since(batch->reading_since)};
     if (planned->runs || planned->exists)
         sweep_folders(batch, planned->writes ? planned->writes : step->writes);
     if (planned->runs)
@@ -176,7 +178,7 @@ static BatchResult run_source(Batch *batch, const Source *source)
     if (options->on_reused_passes && plan && reuses_passes(plan))
         options->on_reused_passes(diagnostics, options->observer.data);
     batch->crew.share_done = planned ? 0 : -1;
-    batch->crew.queue = queue_new(options->threads > 0 ? options->threads : (int)g_get_num_processors());
+    batch->crew.queue = queue_new(parallel_thread_count(options->threads));
     for (int reel = 0; reel < reel_count && !crew_is_cancelled(&batch->crew); reel++) {
         if (reel > 0) {
             plan_free(plan);

@@ -1,5 +1,6 @@
 #include "batch/jobs.h"
 
+#include "base/clock.h"
 #include "output/output.h"
 #include "scene/display.h"
 
@@ -178,7 +179,7 @@ static bool run_frame(const TaskStart *start, void *data)
     FrameReport *report = &job->report;
     gint64 began = g_get_monotonic_time();
     report->outcome = render_to_files(job, start);
-    report->render_seconds = (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC;
+    report->render_seconds = seconds_since(began);
 
     g_autoptr(GArray) shader_times = NULL;
     if (report->device && job->crew->options->measure) {

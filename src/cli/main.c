@@ -1,10 +1,9 @@
 #include "config.h"
 
-#include "base/arena.h"
 #include "base/diagnostics.h"
+#include "base/process.h"
 #include "cli/command.h"
 
-#include <locale.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -59,8 +58,7 @@ static const Command *find_command(const char *name)
 
 int main(int argc, char **argv)
 {
-    setlocale(LC_CTYPE, ""); /* for the terminal's text alone: numbers never follow the locale */
-    memory_keep_freed();
+    process_prepare();
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, handle_fatal_error, NULL);
 
     const char *first = argc > 1 ? argv[1] : "";

@@ -1,11 +1,11 @@
 /* The program behind `ribtide preview`, and behind the window of a "framebuffer" display. */
+#include "base/process.h"
 #include "cli/command.h"
 #include "cli/passes.h"
 #include "cli/render_flags.h"
 #include "preview/feed.h"
 #include "preview/gtk/windows.h"
 
-#include <locale.h>
 #include <stdio.h>
 
 static int fail(const char *cause)
@@ -42,8 +42,7 @@ static int preview(BatchOptions *options, bool names_device)
 
 int main(int argc, char **argv)
 {
-    setlocale(LC_CTYPE, "");
-    memory_keep_freed();
+    process_prepare();
     if (argc == 2 && g_str_equal(argv[1], FEED_FLAG))
         return windows_run_framebuffer() ? EXIT_SUCCESS : EXIT_FAILURE;
 

@@ -98,12 +98,6 @@ static gboolean take_shading_rate(const char *flag, const char *value, RenderFla
                    flag, value, need, error);
 }
 
-static const char *intern_span(const char *start, const char *end)
-{
-    g_autofree char *text = g_strndup(start, end - start);
-    return intern(text);
-}
-
 static gboolean take_set(const char *flag, const char *value, RenderFlags *flags, GError **error)
 {
     const char *equals = strchr(value, '='), *dot = equals ? g_strrstr_len(value, equals - value, ".") : NULL;

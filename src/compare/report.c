@@ -103,8 +103,7 @@ static void study_picture(int index, void *data)
 
 static void study_frame(Report *report, int frame)
 {
-    int threads =
-        report->comparison->options.threads ? report->comparison->options.threads : (int)g_get_num_processors();
+    int threads = parallel_thread_count(report->comparison->options.threads);
     g_autoptr(Image) reference = report->reference ? read_picture(report, report->reference, frame) : NULL;
     if (reference && reference->spec.pixel_aspect > 0)
         report->pixel_aspect = reference->spec.pixel_aspect;

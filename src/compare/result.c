@@ -1,5 +1,6 @@
 #include "compare/result.h"
 
+#include "base/clock.h"
 #include "base/pending_file.h"
 #include "shading/binding.h"
 
@@ -163,7 +164,7 @@ static BatchResult run_batch(Recorder *recorder, const char *pattern)
 
     gint64 began = g_get_monotonic_time();
     BatchResult outcome = batch_run(&options, diagnostics);
-    recorder->result->seconds = (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC;
+    recorder->result->seconds = seconds_since(began);
     return outcome;
 }
 

@@ -114,8 +114,7 @@ static bool parse_inline_declaration(const char *text, NamedValue *value)
         return false;
     const char *rest = skip_space(name + word_length(name));
     take_array_length(&rest, value); /* "float weights[4]", as C would have it */
-    g_autofree char *copy = g_strndup(name, word_length(name));
-    value->name = intern(copy);
+    value->name = intern_span(name, name + word_length(name));
     return *rest == '\0';
 }
 

@@ -41,9 +41,8 @@ static Operand fail(Condition *condition, const char *fault)
 
 static const char *take_text(Condition *condition, size_t length)
 {
-    g_autofree char *text = g_strndup(condition->rest, length);
     condition->rest += length;
-    return intern(text);
+    return intern_span(condition->rest - length, condition->rest);
 }
 
 /* A variable that has not been set is 0, which equals no string. */

@@ -7,13 +7,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static const char *intern_and_free(char *text)
-{
-    const char *interned = intern(text);
-    g_free(text);
-    return interned;
-}
-
 const char *path_folder(const char *path)
 {
     return intern_and_free(g_path_get_dirname(path));

@@ -13,20 +13,6 @@ struct Movement {
     TransformKey *keys;
 };
 
-bool matrix_equal(const Matrix *a, const Matrix *b)
-{
-    for (int i = 0; i < 4; i++)
-        for (int j = 0; j < 4; j++)
-            if (a->m[i][j] != b->m[i][j])
-                return false;
-    return true;
-}
-
-bool matrix_is_projective(const Matrix *matrix)
-{
-    return !matrix_is_affine(matrix) && isfinite(matrix->m[0][3] + matrix->m[1][3] + matrix->m[2][3] + matrix->m[3][3]);
-}
-
 bool transform_equal(const Transform *a, const Transform *b)
 {
     return a->movement == b->movement && matrix_equal(&a->matrix, &b->matrix);

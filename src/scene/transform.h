@@ -55,6 +55,3 @@ typedef struct KeyPosition {
 } KeyPosition;
 
 KeyPosition key_position(const float *times, int count, float time);
-
-bool matrix_equal(const Matrix *a, const Matrix *b);
-bool matrix_is_projective(const Matrix *matrix); /* and has not merely overflowed */

@@ -2,7 +2,6 @@
 #include "texture/lookup.h"
 
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 
 enum { DEFAULT_LIMIT = 512 << 20 };
@@ -59,19 +58,8 @@ static GHashTable *texture_table_new(void)
     return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, texture_release);
 }
 
-/* Each open map holds a descriptor, and a scene may have more than the customary 1024. */
-static void allow_many_files(void)
-{
-    struct rlimit files;
-    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
-        files.rlim_cur = MAX(files.rlim_cur, MIN(files.rlim_max, 65536));
-        setrlimit(RLIMIT_NOFILE, &files);
-    }
-}
-
 TextureStore *texture_store_new(size_t limit)
 {
-    allow_many_files();
     TextureStore *store = g_new0(TextureStore, 1);
     g_mutex_init(&store->lock);
     g_mutex_init(&store->cache.lock);

@@ -1,4 +1,5 @@
 /* Times the frames of an animation without passes, from reading each to having its pixels in memory. */
+#include "base/process.h"
 #include "batch/source.h"
 #include "image/writer.h"
 
@@ -103,7 +104,7 @@ static bool write_last(const Bench *bench, const char *path, GError **error)
 
 int main(int argc, char **argv)
 {
-    memory_keep_freed();
+    process_prepare();
     gboolean draft = FALSE;
     double coarseness = 1;
     int count = 100, threads = (int)g_get_num_processors();
