@@ -1,5 +1,6 @@
 /* The long form: Tween "from" 1 "to" 2 "frames" 30 "smooth", and Tween "output" 10. */
 #include "anim/script.h"
+#include "base/words.h"
 
 #include <math.h>
 

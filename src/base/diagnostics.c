@@ -2,7 +2,6 @@
 
 #include <stdatomic.h>
 #include <stdio.h>
-#include <string.h>
 
 struct Diagnostics {
     Diagnostics *parent;
@@ -102,37 +101,4 @@ void diagnostics_forward(Diagnostics *diagnostics, Severity severity, const char
     Diagnostics *root = count_report(diagnostics, severity);
     if (root)
         show_once(root, severity, message, message);
-}
-
-/* Levenshtein's distance, blind to case. */
-static size_t edit_distance(const char *a, const char *b)
-{
-    size_t length = strlen(b);
-    g_autofree size_t *row = g_new(size_t, length + 1);
-    for (size_t j = 0; j <= length; j++)
-        row[j] = j;
-    for (; *a; a++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= length; j++) {
-            size_t replaced = diagonal + (g_ascii_tolower(*a) != g_ascii_tolower(b[j - 1]));
-            size_t skipped = MIN(row[j], row[j - 1]) + 1;
-            diagonal = row[j];
-            row[j] = MIN(replaced, skipped);
-        }
-    }
-    return row[length];
-}
-
-const char *nearest_word(const char *word, const char *const *candidates, int count)
-{
-    const char *nearest = NULL;
-    size_t best = strlen(word) / 3 + 2;
-    for (int i = 0; i < count; i++) {
-        size_t distance = edit_distance(word, candidates[i]);
-        if (distance < best) {
-            best = distance;
-            nearest = candidates[i];
-        }
-    }
-    return nearest;
 }

@@ -44,7 +44,4 @@ void diagnostics_forward(Diagnostics *diagnostics, Severity severity, const char
 /* A warning is shown at the first place that earns it, and not again for the same words elsewhere. */
 #define report_warning(diagnostics, ...) diagnostics_report(diagnostics, SEVERITY_WARNING, __VA_ARGS__)
 
-/* The candidate that `word` most likely misspells, or NULL if none is close. */
-const char *nearest_word(const char *word, const char *const *candidates, int count);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Diagnostics, diagnostics_free)

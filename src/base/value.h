@@ -1,6 +1,7 @@
 /* The types of the values that scenes give to shaders and primitives. */
 #pragma once
 
+#include "base/arena.h"
 #include "base/intern.h"
 
 typedef enum ValueType {
@@ -23,6 +24,9 @@ typedef enum StorageClass {
     STORAGE_FACEVARYING,
     STORAGE_FACEVERTEX,
 } StorageClass;
+
+/* As shader C spells it. */
+const char *value_type_name(ValueType type);
 
 static inline int value_type_width(ValueType type)
 {
@@ -54,3 +58,6 @@ static inline int named_value_width(const NamedValue *value)
 {
     return value_type_width(value->type) * value->array_length;
 }
+
+/* With floats or strings of its own, in the arena. */
+NamedValue named_value_copy(const NamedValue *value, Arena *arena);

@@ -1,5 +1,6 @@
 #include "batch/inventory.h"
 
+#include "base/words.h"
 #include "batch/plan.h"
 #include "scene/search_path.h"
 

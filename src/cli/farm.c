@@ -2,6 +2,7 @@
 
 #include "base/diagnostics.h"
 #include "base/error.h"
+#include "base/words.h"
 #include "cli/progress.h"
 #include "farm/rounds.h"
 #include "farm/slurm.h"
@@ -47,10 +48,8 @@ char *farm_folder_for_scene(const char *scene)
 
 static void print_hint(const Job *job, const char *verb, const char *purpose)
 {
-    const char *folder = progress_short_path(job->folder);
-    g_autofree char *quoted = g_shell_quote(folder);
-    bool is_plain = g_regex_match_simple("^[\\w./][\\w./-]*\\z", folder, G_REGEX_RAW, 0);
-    printf("To %s: ribtide farm %s %s\n", purpose, verb, is_plain ? folder : quoted);
+    g_autofree char *folder = word_for_shell(progress_short_path(job->folder));
+    printf("To %s: ribtide farm %s %s\n", purpose, verb, folder);
 }
 
 int farm_start(Job *job)

@@ -2,6 +2,7 @@
 
 #include "base/diagnostics.h"
 #include "base/process.h"
+#include "base/words.h"
 #include "cli/command.h"
 
 #include <stdio.h>

@@ -4,20 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *type_name(ValueType type)
-{
-    static const char *const names[] = {
-        [VALUE_FLOAT] = "float",   [VALUE_INT] = "int",       [VALUE_STRING] = "string",
-        [VALUE_COLOR] = "color",   [VALUE_POINT] = "point",   [VALUE_VECTOR] = "vector",
-        [VALUE_NORMAL] = "normal", [VALUE_HPOINT] = "hpoint", [VALUE_MATRIX] = "matrix",
-    };
-    return names[type];
-}
-
 static void print_parameter(const IrParameter *parameter)
 {
     printf("    %s%s%s %s", parameter->is_output ? "output " : "", parameter->is_varying ? "varying " : "",
-           type_name(parameter->type), parameter->name);
+           value_type_name(parameter->type), parameter->name);
     if (parameter->is_array)
         printf("[%d]", parameter->array_length);
     if (parameter->default_text && *parameter->default_text)

@@ -1,5 +1,6 @@
 #include "compare/comparison.h"
 
+#include "base/words.h"
 #include "compare/result.h"
 
 #include <string.h>
@@ -8,8 +9,7 @@
 
 static void append_word(GString *line, const char *word)
 {
-    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=.,/:@%";
-    g_autofree char *quoted = *word && !word[strspn(word, plain)] ? g_strdup(word) : g_shell_quote(word);
+    g_autofree char *quoted = word_for_shell(word);
     g_string_append_printf(line, "%s%s", line->len ? " " : "", quoted);
 }
 

@@ -1,5 +1,6 @@
 #include "geometry/subdivision.h"
 
+#include "base/words.h"
 #include "geometry/input.h"
 
 static const char request[] = "SubdivisionMesh";

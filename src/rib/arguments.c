@@ -173,7 +173,7 @@ static bool values_fit(const NamedValue *parameter, const Value *values, bool ex
 
 static bool fault_misfit(Parser *parser, const NamedValue *parameter, const Value *values)
 {
-    const char *type = value_type_word(parameter->type);
+    const char *type = value_type_name(parameter->type);
     if ((parameter->type == VALUE_STRING) != (values->symbol != NULL))
         return parser_fault(parser, values->where, "\"%s\" is declared as %s, but is given %s", parameter->name, type,
                             values->symbol ? "a string" : "numbers");

@@ -1,5 +1,7 @@
 #include "rib/symbols.h"
 
+#include "base/words.h"
+
 #include <string.h>
 
 enum { LONGEST_MISSPELLING = 64 };
@@ -12,12 +14,6 @@ struct Symbols {
 static const char *const storage_words[] = {
     [STORAGE_CONSTANT] = "constant", [STORAGE_UNIFORM] = "uniform",         [STORAGE_VARYING] = "varying",
     [STORAGE_VERTEX] = "vertex",     [STORAGE_FACEVARYING] = "facevarying", [STORAGE_FACEVERTEX] = "facevertex",
-};
-
-static const char *const type_words[] = {
-    [VALUE_FLOAT] = "float",   [VALUE_INT] = "integer",   [VALUE_STRING] = "string",
-    [VALUE_COLOR] = "color",   [VALUE_POINT] = "point",   [VALUE_VECTOR] = "vector",
-    [VALUE_NORMAL] = "normal", [VALUE_HPOINT] = "hpoint", [VALUE_MATRIX] = "matrix",
 };
 
 /* Those of RenderMan 3.2, then the options and attributes that its renderers have in common. */
@@ -47,11 +43,6 @@ static const struct {
     {"string", "depthfilter compression"},
 };
 
-const char *value_type_word(ValueType type)
-{
-    return type_words[type];
-}
-
 static const char *skip_space(const char *text)
 {
     while (g_ascii_isspace(*text))
@@ -77,6 +68,17 @@ static int take_word(const char **text, const char *const *words, int count)
     return -1;
 }
 
+/* Likewise for the name of a ValueType. */
+static int take_type_word(const char **text)
+{
+    for (ValueType type = VALUE_FLOAT; type <= VALUE_MATRIX; type++)
+        if (take_word(text, WORDS(value_type_name(type)), 1) == 0)
+            return type;
+    if (take_word(text, WORDS("integer"), 1) == 0)
+        return VALUE_INT;
+    return take_word(text, WORDS("mpoint"), 1) == 0 ? VALUE_MATRIX : -1;
+}
+
 /* Steps over "[n]", if it is there and well formed. */
 static void take_array_length(const char **text, NamedValue *value)
 {
@@ -95,11 +97,7 @@ static const char *take_type(const char *text, NamedValue *value)
 {
     text = skip_space(text);
     int storage = take_word(&text, storage_words, G_N_ELEMENTS(storage_words));
-    int type = take_word(&text, type_words, G_N_ELEMENTS(type_words));
-    if (type < 0 && take_word(&text, (const char *[]){"int"}, 1) == 0)
-        type = VALUE_INT;
-    if (type < 0 && take_word(&text, (const char *[]){"mpoint"}, 1) == 0)
-        type = VALUE_MATRIX;
+    int type = take_type_word(&text);
     if (type < 0)
         return NULL;
     *value = (NamedValue){.type = type, .storage = storage < 0 ? STORAGE_UNIFORM : storage, .array_length = 1};

@@ -37,5 +37,3 @@ RequestKind symbols_nearest_request(const char *word);
 
 /* Likewise among the names that Define has given numbers; or NULL. */
 const char *symbols_nearest_definition(Symbols *symbols, const char *name);
-
-const char *value_type_word(ValueType type);

@@ -1,7 +1,7 @@
 #include "scene/filters.h"
 
 #include "base/vector.h"
-#include "scene/words.h"
+#include "base/words.h"
 
 static const float pi = (float)G_PI;
 

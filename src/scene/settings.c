@@ -1,15 +1,5 @@
 #include "scene/settings.h"
 
-static NamedValue copy_value(const NamedValue *value, Arena *arena)
-{
-    NamedValue copy = *value;
-    if (value->type == VALUE_STRING)
-        copy.strings = arena_copy(arena, value->strings, value->count * sizeof *value->strings);
-    else
-        copy.floats = arena_copy(arena, value->floats, value->count * sizeof *value->floats);
-    return copy;
-}
-
 /* Each name appears once, so that a list stays short however often a scene sets it. */
 static const Setting *without(const Setting *settings, const char *name, Arena *arena)
 {
@@ -26,7 +16,7 @@ static const Setting *without(const Setting *settings, const char *name, Arena *
 
 static const Setting *prepend(const Setting *settings, const char *name, const NamedValue *value, Arena *arena)
 {
-    Setting setting = {copy_value(value, arena), without(settings, name, arena)};
+    Setting setting = {named_value_copy(value, arena), without(settings, name, arena)};
     setting.value.name = name;
     return arena_copy(arena, &setting, sizeof setting);
 }
@@ -59,6 +49,6 @@ const NamedValue *settings_flatten(const Setting *settings, int *count, Arena *a
         ++*count;
     NamedValue *values = ARENA_NEW(arena, NamedValue, *count);
     for (NamedValue *value = values; settings; settings = settings->older)
-        *value++ = copy_value(&settings->value, arena);
+        *value++ = named_value_copy(&settings->value, arena);
     return values;
 }

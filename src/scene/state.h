@@ -1,6 +1,7 @@
 /* What a scene knows as it reads, and the parts of this folder that act on it. Nothing outside includes this. */
 #pragma once
 
+#include "base/words.h"
 #include "geometry/primitives.h"
 #include "rib/reader.h"
 #include "scene/camera.h"
@@ -10,7 +11,6 @@
 #include "scene/scene.h"
 #include "scene/settings.h"
 #include "scene/transform.h"
-#include "scene/words.h"
 
 typedef struct ShaderCall ShaderCall;
 typedef struct TimedMaterial TimedMaterial;

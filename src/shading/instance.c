@@ -1,4 +1,5 @@
 /* Binds the values that a scene gives to a shader's parameters. */
+#include "base/words.h"
 #include "shading/world.h"
 
 #include <string.h>
@@ -8,8 +9,7 @@ static void warn_of_unknown(const Shader *shader, const char *name, Diagnostics 
     g_autofree const char **names = g_new(const char *, shader->parameter_count);
     for (int index = 0; index < shader->parameter_count; index++)
         names[index] = shader->listed_parameters[index].name;
-    const char *nearest = nearest_word(name, names, shader->parameter_count);
-    g_autofree char *hint = nearest ? g_strdup_printf("; did you mean \"%s\"?", nearest) : g_strdup("");
+    const char *hint = nearest_word_hint(name, names, shader->parameter_count);
     report_warning(diagnostics, where, "the shader \"%s\" has no parameter \"%s\"%s", shader_name(shader), name, hint);
 }
 

@@ -1,6 +1,7 @@
 #include "shading/search.h"
 
 #include "base/snapshot.h"
+#include "base/words.h"
 #include "compiler/compiler.h"
 
 #include <string.h>
@@ -91,8 +92,7 @@ void shader_report_missing(const char *name, const char *const *folders, Diagnos
     for (char **each = bundled; *each; each++)
         g_ptr_array_add(names, *each);
 
-    const char *nearest = nearest_word(name, (const char *const *)names->pdata, (int)names->len);
-    g_autofree char *hint = nearest ? g_strdup_printf("; did you mean \"%s\"?", nearest) : g_strdup("");
+    const char *hint = nearest_word_hint(name, (const char *const *)names->pdata, (int)names->len);
     report_error(diagnostics, where, "cannot find the shader \"%s\" as a .c or .sl file in %sthe bundled shaders%s",
                  name, places->str, hint);
 }

@@ -60,13 +60,9 @@ static void add_projection(ShadingWorld *world, const char *name, const Matrix *
 static void copy_options(ShadingWorld *world)
 {
     ShadingWorldOptions *options = &world->options;
-    NamedValue *values = arena_copy(world->arena, options->options, options->option_count * sizeof(NamedValue));
-    for (NamedValue *value = values; value < values + options->option_count; value++) {
-        if (value->type == VALUE_STRING)
-            value->strings = arena_copy(world->arena, value->strings, value->count * sizeof(char *));
-        else
-            value->floats = arena_copy(world->arena, value->floats, value->count * sizeof(float));
-    }
+    NamedValue *values = ARENA_NEW(world->arena, NamedValue, options->option_count);
+    for (int k = 0; k < options->option_count; k++)
+        values[k] = named_value_copy(&options->options[k], world->arena);
     options->options = values;
 
     char **folders = g_strdupv((char **)options->texture_folders);

@@ -1,4 +1,5 @@
 #include "base/diagnostics.h"
+#include "base/words.h"
 
 static void collect(Severity severity G_GNUC_UNUSED, const char *message, void *log)
 {

@@ -1,6 +1,8 @@
 /* Scopes, and a file's top level. */
 #include "compiler/front/lowering.h"
 
+#include "base/words.h"
+
 Location lowering_enter(Lowering *lowering, const Node *node)
 {
     Location outer = lowering->builder->where;
