@@ -1,5 +1,6 @@
 /* Reads a .key file, and sorts its requests into shared lines, keys and timing. */
 #include "anim/script.h"
+#include "base/path.h"
 
 #include <math.h>
 
@@ -146,17 +147,6 @@ static void time_animation(const Reading *reading, const char *path)
     }
 }
 
-/* "shots/sea.key" gives "sea". */
-static const char *stem_of(const char *path)
-{
-    g_autofree char *name = g_path_get_basename(path);
-    g_autofree char *lower = g_ascii_strdown(name, -1);
-    const char *extension = g_strrstr(lower, ".key");
-    if (extension)
-        name[extension - lower] = '\0';
-    return intern(extension ? name : "frame");
-}
-
 Animation *animation_read(const char *const *paths, Diagnostics *diagnostics)
 {
     g_autoptr(Diagnostics) own = diagnostics_new_child(diagnostics);
@@ -181,7 +171,7 @@ Animation *animation_read(const char *const *paths, Diagnostics *diagnostics)
             key_file = *path;
     }
     check_key_closed(&reading);
-    animation->name = stem_of(key_file);
+    animation->name = path_scene_stem(key_file);
 
     /* A dropped request would make its key differ from the others, which is not worth a second message. */
     if (diagnostics_error_count(own) == 0)

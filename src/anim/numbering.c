@@ -1,5 +1,8 @@
 #include "anim/numbering.h"
 
+#include "base/path.h"
+#include "image/writer.h"
+
 #include <string.h>
 
 /* A file that this frame writes. */
@@ -54,29 +57,25 @@ static const char *find_extension(const char *name)
 /* "sea.tif" becomes "sea.0001.tif", and "sea_##.tif" becomes "sea_01.tif". */
 static const char *numbered(const char *name, int frame, const char *default_extension)
 {
-    const char *extension = find_extension(name), *slash = strrchr(name, '/');
-    const char *marks = strchr(slash ? slash : name, '#');
-    int width = marks ? (int)strspn(marks, "#") : 4;
-    const char *before_end = marks ? marks : extension, *after = marks ? marks + width : extension;
-    g_autofree char *result = g_strdup_printf("%.*s%s%0*d%s%s", (int)(before_end - name), name, marks ? "" : ".", width,
-                                              frame, after, *extension ? "" : default_extension);
-    return intern(result);
+    const char *extension = find_extension(name), *marks = strchr(path_own_name(name), '#') ? "" : ".####";
+    g_autofree char *pattern =
+        g_strdup_printf("%.*s%s%s", (int)(extension - name), name, marks, *extension ? extension : default_extension);
+    return intern_and_free(path_numbered(pattern, frame));
 }
 
 static const char *driver_extension(const char *driver)
 {
-    static const char *const extensions[][2] = {{"png", ".png"},  {"exr", ".exr"}, {"openexr", ".exr"},
-                                                {"jpeg", ".jpg"}, {"zfile", ".z"}, {"shadow", ".tex"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(extensions); i++)
-        if (g_str_equal(driver, extensions[i][0]))
-            return extensions[i][1];
-    return ".tif";
+    if (g_str_equal(driver, "zfile"))
+        return ".z";
+    if (g_str_equal(driver, "shadow"))
+        return ".tex";
+    return intern_and_free(g_strconcat(".", image_format_extension(image_format_named(driver, FORMAT_TIFF)), NULL));
 }
 
 /* Starts with a slash, so that a name which a search path would complete is a suffix of the whole. */
 static char *tidy_path(const char *name)
 {
-    g_autofree char *slashed = g_strdelimit(g_strdup(name), "\\", '/');
+    g_autofree char *slashed = path_with_slashes(name);
     return g_canonicalize_filename(slashed, "/");
 }
 

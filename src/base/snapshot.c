@@ -3,9 +3,7 @@
 #include "base/intern.h"
 #include "base/path.h"
 
-#include <ftw.h>
 #include <gio/gio.h>
-#include <stdio.h>
 #include <sys/stat.h>
 
 char *snapshot_files(const char *folder)
@@ -73,17 +71,4 @@ bool snapshot_add(const char *folder, const char *path, GError **error)
     g_mkdir_with_parents(parent, 0777);
     g_autoptr(GFile) from = g_file_new_for_path(path), to = g_file_new_for_path(copy);
     return g_file_copy(from, to, G_FILE_COPY_NONE, NULL, NULL, NULL, error);
-}
-
-static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED, int kind G_GNUC_UNUSED,
-                        struct FTW *walk G_GNUC_UNUSED)
-{
-    remove(path);
-    return 0;
-}
-
-void remove_tree(const char *path)
-{
-    enum { OPEN_FOLDERS = 16 };
-    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }

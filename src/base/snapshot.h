@@ -23,6 +23,3 @@ bool snapshot_add(const char *folder, const char *path, GError **error);
 
 /* The tree within either kind of folder, which mirrors absolute paths. Free it with g_free. */
 char *snapshot_files(const char *folder);
-
-/* Removes a folder with all that it holds, and follows no link. */
-void remove_tree(const char *path);

@@ -2,9 +2,9 @@
 #include "batch/bands.h"
 
 #include "base/parallel.h"
+#include "base/path.h"
 #include "base/pending_file.h"
 #include "scene/display.h"
-#include "scene/search_path.h"
 
 #include <stdio.h>
 

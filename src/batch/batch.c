@@ -2,11 +2,11 @@
 
 #include "base/clock.h"
 #include "base/parallel.h"
+#include "base/path.h"
 #include "base/pending_file.h"
 #include "batch/inventory.h"
 #include "batch/jobs.h"
 #include "batch/plan.h"
-#include "scene/search_path.h"
 
 /* The reading thread's view of a batch. */
 typedef struct Batch {

@@ -1,8 +1,8 @@
 #include "batch/inventory.h"
 
+#include "base/search_path.h"
 #include "base/words.h"
 #include "batch/plan.h"
-#include "scene/search_path.h"
 
 typedef struct Taker {
     Inventory *inventory;

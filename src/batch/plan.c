@@ -1,6 +1,6 @@
 #include "batch/plan.h"
 
-#include "scene/search_path.h"
+#include "base/path.h"
 
 #include <string.h>
 
@@ -123,26 +123,19 @@ static void choose(Plan *plan, const BatchOptions *options)
     }
 }
 
-/* sea.tif becomes sea.####.tif. */
-static const char *with_room_for_number(const char *path)
-{
-    const char *dot = strrchr(path_file_name(path), '.'), *extension = dot ? dot : "";
-    g_autofree char *pattern = g_strdup_printf("%.*s.####%s", (int)(strlen(path) - strlen(extension)), path, extension);
-    return intern(pattern);
-}
-
 static void rename_pictures(Plan *plan, const Overrides *overrides, bool several_reels)
 {
     int pictures = 0;
     for (int i = 0; i < plan->count; i++)
         pictures += plan->steps[i].chosen && !plan->steps[i].is_pass;
     bool lacks_number = (several_reels || pictures > 1) && !strchr(path_file_name(overrides->output), '#');
-    plan->output = lacks_number ? with_room_for_number(overrides->output) : intern(overrides->output);
+    plan->output =
+        lacks_number ? intern_and_free(path_with_infix(overrides->output, "####")) : intern(overrides->output);
 
     for (PlannedStep *step = plan->steps; step < plan->steps + plan->count; step++) {
         if (step->is_pass)
             continue;
-        g_autofree char *path = numbered_path(plan->output, step->number);
+        g_autofree char *path = path_numbered(plan->output, step->number);
         step->writes[0] = path_absolute(path);
         if (overrides->output_alone)
             step->writes[1] = NULL;

@@ -1,6 +1,6 @@
 #include "batch/queue.h"
 
-#include "scene/search_path.h"
+#include "base/path.h"
 
 enum {
     PIXELS_FOR_A_THREAD = 256 * 256, /* A frame with fewer for each core is faster beside others than shared out. */

@@ -56,7 +56,7 @@ static void print_json(const Difference *difference, bool passes)
 static bool write_heat_map(const Difference *difference, const char *path, GError **error)
 {
     g_autoptr(Image) heat = difference_heat_map(difference, error);
-    return heat && image_write(heat, path, &(WriteOptions){.format = image_format_for_path(path)}, error);
+    return heat && image_write(heat, path, &(WriteOptions){.format = image_format_for_path(path, FORMAT_TIFF)}, error);
 }
 
 /* False, with no error, if the images are further apart than the threshold. */
@@ -103,7 +103,7 @@ static int run(int argc, char **argv)
     while (metric && !g_str_equal(metric, metric_names[request.metric]))
         if (++request.metric == METRIC_COUNT)
             return command_misuse(&diff_command, "the metric is max, mean, rms or flip, not '%s'", metric);
-    if (heat_map && image_format_for_path(heat_map) == FORMAT_EXR)
+    if (heat_map && image_format_for_path(heat_map, FORMAT_TIFF) == FORMAT_EXR)
         return command_misuse(&diff_command, "the heat map is a PNG, TIFF or JPEG file");
     request.paths[0] = files[0];
     request.paths[1] = files[1];

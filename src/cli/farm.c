@@ -2,6 +2,7 @@
 
 #include "base/diagnostics.h"
 #include "base/error.h"
+#include "base/path.h"
 #include "base/words.h"
 #include "cli/progress.h"
 #include "farm/rounds.h"
@@ -40,10 +41,7 @@ char **farm_take_sbatch_flags(const Command *command, int *argc, char **argv)
 
 char *farm_folder_for_scene(const char *scene)
 {
-    g_autofree char *name = g_path_get_basename(scene);
-    g_autoptr(GRegex) ending = g_regex_new("(\\.rib|\\.key)?(\\.gz)?$", G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
-    g_autofree char *stem = g_regex_replace_literal(ending, name, -1, 0, "", 0, NULL);
-    return g_strconcat(stem, JOB_SUFFIX, NULL);
+    return g_strconcat(path_scene_stem(scene), JOB_SUFFIX, NULL);
 }
 
 static void print_hint(const Job *job, const char *verb, const char *purpose)

@@ -1,5 +1,6 @@
 /* What runs on a node: a task of an array, or the job that closes a round. */
 #include "base/error.h"
+#include "base/path.h"
 #include "cli/farm.h"
 
 #include "base/snapshot.h"

@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/path.h"
 #include "cli/farm.h"
 
 #include "base/snapshot.h"
@@ -10,7 +11,6 @@
 #include "farm/pack.h"
 #include "farm/slurm.h"
 #include "farm/units.h"
-#include "scene/search_path.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>

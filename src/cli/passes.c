@@ -1,5 +1,6 @@
 #include "cli/passes.h"
 
+#include "base/path.h"
 #include "base/pending_file.h"
 #include "base/snapshot.h"
 

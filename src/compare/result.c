@@ -1,6 +1,7 @@
 #include "compare/result.h"
 
 #include "base/clock.h"
+#include "base/path.h"
 #include "base/pending_file.h"
 #include "shading/binding.h"
 
@@ -38,7 +39,7 @@ static char *variant_path(const char *folder, int number, const char *name)
 static char *frame_path(const char *folder, int number, const char *name, int frame)
 {
     g_autofree char *pattern = variant_path(folder, number, name);
-    return numbered_path(pattern, frame);
+    return path_numbered(pattern, frame);
 }
 
 char *result_picture(const char *folder, int number, int frame)

@@ -1,7 +1,7 @@
 #include "compare/variants.h"
 
 #include "base/error.h"
-#include "scene/search_path.h"
+#include "base/path.h"
 
 #include <float.h>
 #include <math.h>

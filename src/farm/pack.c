@@ -1,9 +1,9 @@
 #include "farm/pack.h"
 
 #include "base/error.h"
+#include "base/search_path.h"
 #include "base/snapshot.h"
 #include "farm/units.h"
-#include "scene/search_path.h"
 
 #include <gio/gio.h>
 #include <glib/gstdio.h>

@@ -1,6 +1,7 @@
 #include "farm/rounds.h"
 
 #include "base/error.h"
+#include "base/path.h"
 #include "base/snapshot.h"
 #include "farm/slurm.h"
 #include "farm/units.h"

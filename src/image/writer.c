@@ -4,6 +4,8 @@
 #include "base/parallel.h"
 #include "image/formats.h"
 
+#include <string.h>
+
 struct ImageWriter {
     char *path;
     const Encoder *encoder;
@@ -121,12 +123,31 @@ bool image_write(const Image *image, const char *path, const WriteOptions *optio
     return image_writer_finish(writer, error) && image_writer_publish(writer, path, error);
 }
 
-ImageFormat image_format_for_path(const char *path)
+/* The first name of each format is its usual extension. */
+static const struct {
+    const char *name;
+    ImageFormat format;
+} format_names[] = {{"tif", FORMAT_TIFF},  {"tiff", FORMAT_TIFF}, {"png", FORMAT_PNG},    {"jpg", FORMAT_JPEG},
+                    {"jpeg", FORMAT_JPEG}, {"exr", FORMAT_EXR},   {"openexr", FORMAT_EXR}};
+
+ImageFormat image_format_named(const char *name, ImageFormat otherwise)
 {
-    g_autofree char *lower = g_ascii_strdown(path, -1);
-    if (g_str_has_suffix(lower, ".png"))
-        return FORMAT_PNG;
-    if (g_str_has_suffix(lower, ".jpg") || g_str_has_suffix(lower, ".jpeg"))
-        return FORMAT_JPEG;
-    return g_str_has_suffix(lower, ".exr") ? FORMAT_EXR : FORMAT_TIFF;
+    for (size_t i = 0; i < G_N_ELEMENTS(format_names); i++)
+        if (g_ascii_strcasecmp(name, format_names[i].name) == 0)
+            return format_names[i].format;
+    return otherwise;
+}
+
+ImageFormat image_format_for_path(const char *path, ImageFormat otherwise)
+{
+    const char *dot = strrchr(path, '.');
+    return dot ? image_format_named(dot + 1, otherwise) : otherwise;
+}
+
+const char *image_format_extension(ImageFormat format)
+{
+    size_t i = 0;
+    while (format_names[i].format != format)
+        i++;
+    return format_names[i].name;
 }

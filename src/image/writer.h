@@ -47,7 +47,11 @@ void image_writer_free(ImageWriter *writer);
 /* All of the above for an image in memory. */
 bool image_write(const Image *image, const char *path, const WriteOptions *options, GError **error);
 
-/* By the name's ending, and TIFF for any that it does not know. */
-ImageFormat image_format_for_path(const char *path);
+/* By an extension or a display driver, such as "jpg" or "openexr", and by a path's ending. */
+ImageFormat image_format_named(const char *name, ImageFormat otherwise);
+ImageFormat image_format_for_path(const char *path, ImageFormat otherwise);
+
+/* Without the dot. */
+const char *image_format_extension(ImageFormat format);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ImageWriter, image_writer_free)

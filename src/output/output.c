@@ -1,6 +1,7 @@
 /* Tiles are developed into strips. The thread that completes a strip compresses it, and then it is forgotten. */
 #include "output/output.h"
 
+#include "base/path.h"
 #include "image/writer.h"
 #include "output/develop.h"
 
@@ -27,21 +28,6 @@ struct Output {
     Target targets[];
 };
 
-static bool is_depth_file(const Display *display)
-{
-    return display->format == DISPLAY_DEPTH || display->format == DISPLAY_SHADOW;
-}
-
-static ImageFormat file_format(const Display *display)
-{
-    switch (display->format) {
-    case DISPLAY_PNG: return FORMAT_PNG;
-    case DISPLAY_JPEG: return FORMAT_JPEG;
-    case DISPLAY_EXR: return FORMAT_EXR;
-    default: return FORMAT_TIFF;
-    }
-}
-
 static SampleType smallest_type(const Quantization *rule)
 {
     if (rule->one == 0 || rule->min < 0 || rule->max > UINT16_MAX)
@@ -53,7 +39,7 @@ static SampleType smallest_type(const Quantization *rule)
 static Quantization fitting_quantization(const Display *display)
 {
     SampleType type = smallest_type(&display->quantization);
-    if (display->format == DISPLAY_EXR || is_depth_file(display))
+    if (display->format == DISPLAY_EXR || display_is_depth_file(display))
         return (Quantization){0};
     if (display->format == DISPLAY_JPEG && type != SAMPLE_UINT8)
         return (Quantization){.one = UINT8_MAX, .max = UINT8_MAX, .dither = 0.5f};
@@ -98,7 +84,8 @@ static bool target_open(Target *target, const Frame *frame, const Display *displ
     g_autofree const char **names = g_new(const char *, display->channel_count);
     for (int c = 0; c < display->channel_count; c++)
         names[c] = display->channels[c].name;
-    WriteOptions options = {file_format(display), display->compression, names};
+    ImageFormat format = display_is_depth_file(display) ? FORMAT_TIFF : (ImageFormat)display->format;
+    WriteOptions options = {format, display->compression, names};
     target->writer = image_writer_new(display->path, &target->spec, &options, error);
     if (target->writer)
         target->strips = g_new0(Strip, strip_count(&target->spec));
@@ -169,15 +156,6 @@ bool output_has_failed(const Output *output)
     return output->failed;
 }
 
-static char *failed_path(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    const char *dot = strrchr(slash ? slash : path, '.');
-    if (!dot)
-        return g_strconcat(path, ".failed", NULL);
-    return g_strdup_printf("%.*s.failed%s", (int)(dot - path), path, dot);
-}
-
 static bool commit_targets(Output *output, OutputName name, Location *where, GError **error)
 {
     for (int i = 0; i < output->target_count; i++) {
@@ -188,7 +166,8 @@ static bool commit_targets(Output *output, OutputName name, Location *where, GEr
     /* The first display appears last, so that its file vouches for the others. */
     for (int i = output->target_count - 1; i >= 0; i--) {
         const Display *display = output->targets[i].development.display;
-        g_autofree char *path = name == OUTPUT_FAILED ? failed_path(display->path) : g_strdup(display->path);
+        g_autofree char *path =
+            name == OUTPUT_FAILED ? path_with_infix(display->path, "failed") : g_strdup(display->path);
         *where = display->where;
         if (!image_writer_publish(output->targets[i].writer, path, error))
             return false;

@@ -1,11 +1,11 @@
 #include "preview/stage.h"
 
+#include "base/search_path.h"
 #include "base/snapshot.h"
 #include "batch/inventory.h"
 #include "batch/plan.h"
 #include "output/output.h"
 #include "scene/display.h"
-#include "scene/search_path.h"
 #include "scene/transform.h"
 
 #include <glib/gstdio.h>

@@ -1,7 +1,7 @@
 /* Editors often save by renaming a new file over the old, so it is the folders that are watched. */
 #include "preview/watch.h"
 
-#include "scene/search_path.h"
+#include "base/path.h"
 
 #include <gio/gio.h>
 #include <stdlib.h>

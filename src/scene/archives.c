@@ -1,5 +1,5 @@
 /* Requests that bring in other requests: ReadArchive and Procedural. */
-#include "scene/search_path.h"
+#include "base/search_path.h"
 #include "scene/state.h"
 
 #include <gio/gio.h>

@@ -1,13 +1,14 @@
 /* One file that a frame writes. */
 #pragma once
 
+#include "image/writer.h"
 #include "scene/frame.h"
 
 typedef enum DisplayFormat {
-    DISPLAY_TIFF,
-    DISPLAY_PNG,
-    DISPLAY_JPEG,
-    DISPLAY_EXR,
+    DISPLAY_TIFF = FORMAT_TIFF,
+    DISPLAY_PNG = FORMAT_PNG,
+    DISPLAY_JPEG = FORMAT_JPEG,
+    DISPLAY_EXR = FORMAT_EXR,
     DISPLAY_DEPTH,  /* the "zfile" driver: floats and the camera's matrices, for MakeShadow or a shadow look-up */
     DISPLAY_SHADOW, /* the "shadow" driver: what MakeShadow would make of that */
 } DisplayFormat;
@@ -39,3 +40,8 @@ struct Display {
 
     Location where;
 };
+
+static inline bool display_is_depth_file(const Display *display)
+{
+    return display->format == DISPLAY_DEPTH || display->format == DISPLAY_SHADOW;
+}

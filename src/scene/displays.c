@@ -1,5 +1,5 @@
 /* From Display, DisplayChannel and Quantize requests to the files of a frame. */
-#include "scene/search_path.h"
+#include "base/path.h"
 #include "scene/state.h"
 
 #include <string.h>
@@ -87,21 +87,11 @@ bool displays_apply(Scene *scene, const Request *request)
 
 static DisplayFormat choose_format(const char *path, const char *driver)
 {
-    static const struct {
-        const char *name;
-        DisplayFormat format;
-    } formats[] = {{"tif", DISPLAY_TIFF},  {"tiff", DISPLAY_TIFF}, {"png", DISPLAY_PNG},    {"jpg", DISPLAY_JPEG},
-                   {"jpeg", DISPLAY_JPEG}, {"exr", DISPLAY_EXR},   {"openexr", DISPLAY_EXR}};
     if (g_str_equal(driver, "zfile"))
         return DISPLAY_DEPTH;
     if (g_str_equal(driver, "shadow"))
         return DISPLAY_SHADOW;
-    const char *dot = strrchr(path, '.');
-    for (const char *const *hint = WORDS(dot ? dot + 1 : "", driver); *hint; hint++)
-        for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
-            if (g_ascii_strcasecmp(*hint, formats[i].name) == 0)
-                return formats[i].format;
-    return DISPLAY_TIFF;
+    return (DisplayFormat)image_format_for_path(path, image_format_named(driver, FORMAT_TIFF));
 }
 
 /* scenes/sea.rib.gz gives sea.tif. */
@@ -109,19 +99,8 @@ static const char *default_path(const Scene *scene)
 {
     const char *name = "-";
     for (const char *const *file = scene->given.files; file && *file; file++)
-        name = path_file_name(*file);
-    g_autofree char *stem = g_strdup(g_str_equal(name, "-") ? "ribtide" : name);
-    for (const char *const *suffix = WORDS(".gz", ".rib", ".key"); *suffix; suffix++)
-        if (g_str_has_suffix(stem, *suffix))
-            *strrchr(stem, '.') = 0;
-    g_autofree char *path = g_strconcat(stem, ".tif", NULL);
-    return intern(path);
-}
-
-static const char *with_number(const char *pattern, int number)
-{
-    g_autofree char *path = numbered_path(pattern, number);
-    return intern(path);
+        name = path_scene_stem(*file);
+    return intern_and_free(g_strconcat(g_str_equal(name, "-") ? "ribtide" : name, ".tif", NULL));
 }
 
 static Display describe(const Scene *scene, const Request *request)
@@ -133,7 +112,7 @@ static Display describe(const Scene *scene, const Request *request)
     name += name[0] == '+';
     const char *path = *name ? path_for_writing(name) : default_path(scene);
     if (strstr(path, "##"))
-        path = with_number(path, frame->number);
+        path = intern_and_free(path_numbered(path, frame->number));
     return (Display){.path = path,
                      .format = choose_format(path, request_string(request, 1)),
                      .wants_window = opens_window(request),
@@ -142,7 +121,7 @@ static Display describe(const Scene *scene, const Request *request)
 
 static const char *mode_of(const Display *display, const Request *request)
 {
-    if (display->format == DISPLAY_DEPTH || display->format == DISPLAY_SHADOW)
+    if (display_is_depth_file(display))
         return "z";
     return request ? request_string(request, 2) : "rgba";
 }
@@ -182,8 +161,8 @@ static void warn_of_foreign_format(Scene *scene, const Display *display)
 static void override_output(Scene *scene, Display *first)
 {
     const Overrides *overrides = &scene->given.overrides;
-    first->path = with_number(overrides->output, scene->world->frame->number);
-    if (first->format != DISPLAY_DEPTH && first->format != DISPLAY_SHADOW)
+    first->path = intern_and_free(path_numbered(overrides->output, scene->world->frame->number));
+    if (!display_is_depth_file(first))
         first->format = choose_format(first->path, "file");
     first->wants_window = false;
     if (overrides->output_alone)

@@ -1,10 +1,10 @@
 #include "scene/maps.h"
 
+#include "base/search_path.h"
 #include "base/snapshot.h"
 #include "base/words.h"
 #include "scene/filters.h"
 #include "scene/limits.h"
-#include "scene/search_path.h"
 
 static bool read_wrap(const Request *request, int index, WrapMode *mode, Diagnostics *diagnostics)
 {

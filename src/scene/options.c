@@ -1,7 +1,7 @@
 /* The requests that describe the camera, the sampling and the renderer's settings. */
+#include "base/search_path.h"
 #include "rib/writer.h"
 #include "scene/filters.h"
-#include "scene/search_path.h"
 #include "scene/state.h"
 #include "texture/texture.h"
 

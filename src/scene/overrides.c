@@ -1,6 +1,6 @@
 #include "scene/overrides.h"
 
-#include "scene/search_path.h"
+#include "base/path.h"
 
 #include <math.h>
 #include <string.h>
@@ -10,17 +10,11 @@ bool overrides_change_picture(const Overrides *overrides)
     return overrides->output || overrides->camera || overrides->width || overrides->crop[1] > 0 || overrides->samples;
 }
 
-static const char *file_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 bool override_names_shader(const char *given, const char *name)
 {
     if (g_str_equal(given, name))
         return true;
-    const char *base = file_name(name);
+    const char *base = path_own_name(name);
     if (!g_str_has_prefix(base, given))
         return false;
     const char *rest = base + strlen(given);
@@ -42,7 +36,7 @@ const char *overrides_shader_for(const Overrides *overrides, const char *name)
 
 bool overrides_parameter_applies(const Overrides *overrides, const ParameterOverride *override, const char *name)
 {
-    const char *handle = strchr(file_name(name), '@');
+    const char *handle = strchr(path_own_name(name), '@');
     g_autofree char *bare = g_strndup(name, handle ? (size_t)(handle - name) : strlen(name));
     return g_str_equal(override->shader, name) || override_names_shader(override->shader, bare) ||
            override_names_shader(override->shader, overrides_shader_for(overrides, bare));
@@ -112,15 +106,4 @@ bool override_read_value(const ParameterOverride *override, const ShaderParamete
     report_error(diagnostics, NOWHERE, "%s.%s takes %d %s%s, not \"%s\"", override->shader, override->parameter,
                  value->count, is_string ? "string" : "number", value->count == 1 ? "" : "s", override->value);
     return false;
-}
-
-char *numbered_path(const char *pattern, int number)
-{
-    const char *last = strrchr(file_name(pattern), '#');
-    if (!last)
-        return g_strdup(pattern);
-    const char *first = last;
-    while (first > pattern && first[-1] == '#')
-        first--;
-    return g_strdup_printf("%.*s%0*d%s", (int)(first - pattern), pattern, (int)(last - first) + 1, number, last + 1);
 }

@@ -56,6 +56,3 @@ bool override_read_value(const ParameterOverride *override, const ShaderParamete
  * or -1 for other text or more than `most`.
  */
 int parse_numbers(const char *text, float *numbers, int most);
-
-/* Puts the number in place of the last run of # in the file's name, padded to its length. Free it with g_free. */
-char *numbered_path(const char *pattern, int number);

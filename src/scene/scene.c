@@ -1,5 +1,5 @@
 /* Sends each request to the part that acts on it, unless it is being recorded, passed over or held for MotionEnd. */
-#include "scene/search_path.h"
+#include "base/search_path.h"
 #include "scene/state.h"
 
 static const char *const *find_homes(const char *const *files, Arena *arena)

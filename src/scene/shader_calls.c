@@ -1,5 +1,5 @@
 /* One request that names a shader. It may come before WorldBegin, so each world makes its own instance of it. */
-#include "scene/search_path.h"
+#include "base/search_path.h"
 #include "scene/state.h"
 
 #include <string.h>

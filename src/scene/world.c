@@ -1,6 +1,6 @@
 /* The steps of a scene: worlds, from WorldBegin to the finished frame, and Make... requests. */
+#include "base/search_path.h"
 #include "base/snapshot.h"
-#include "scene/search_path.h"
 #include "scene/state.h"
 
 #include <string.h>

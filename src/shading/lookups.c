@@ -1,4 +1,5 @@
 /* Passes a kernel's texture, environment and shadow calls on to the maps. */
+#include "base/search_path.h"
 #include "base/snapshot.h"
 #include "shading/run.h"
 
@@ -7,26 +8,9 @@
 /* Skipping fewer idle points than this costs more than looking them up. */
 enum { SHORTEST_GAP = 2 * WIDEST_LANES };
 
-static char *search(const char *name, const char *const *folders)
-{
-    if (g_path_is_absolute(name))
-        return g_file_test(snapshot_path(name), G_FILE_TEST_EXISTS) ? g_strdup(name) : NULL;
-    for (; folders && *folders; folders++) {
-        g_autofree char *path = g_build_filename(*folders, name, NULL);
-        if (g_file_test(snapshot_path(path), G_FILE_TEST_EXISTS))
-            return g_steal_pointer(&path);
-    }
-    return NULL;
-}
-
 static Texture *open_texture(const ShadingWorld *world, const char *name, TexelEncoding encoding, GError **error)
 {
-    g_autofree char *slashed = g_strdelimit(g_strdup(name), "\\", '/');
-    g_autofree char *path = search(slashed, world->options.texture_folders);
-
-    /* A path with a drive letter held on another machine, so only the file's own name is of use. */
-    if (!path && slashed[1] == ':' && slashed[2] == '/')
-        path = search(strrchr(slashed, '/') + 1, world->options.texture_folders);
+    const char *path = search_path_find(world->options.texture_folders, name);
     return texture_open(world->options.textures, snapshot_path(path ? path : name), encoding, error);
 }
 

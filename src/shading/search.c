@@ -1,5 +1,6 @@
 #include "shading/search.h"
 
+#include "base/path.h"
 #include "base/snapshot.h"
 #include "base/words.h"
 #include "compiler/compiler.h"
@@ -52,7 +53,7 @@ static char *search_folders(const char *name, const char *const *folders, const 
 char *shader_search(const char *name, const char *const *folders, bool *is_bundled)
 {
     *is_bundled = false;
-    g_autofree char *slashed = g_strdelimit(g_strdup(name), "\\", '/');
+    g_autofree char *slashed = path_with_slashes(name);
     g_autofree char *source_stem = stem_of(slashed, source_suffixes);
     if (source_stem)
         return search_folders(slashed, folders, (const char *const[]){"", NULL});

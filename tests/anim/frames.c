@@ -113,6 +113,8 @@ static void test_file_names(void)
         g_autofree char *expected = g_strdup_printf("\"%s\" \"file\" \"rgb\"", cases[i][1]);
         assert_lines(text, "Display", expected);
     }
+    assert_lines("Display \"take#2_##.tif\" \"file\" \"rgb\"", "Display", "\"take#2_01.tif\" \"file\" \"rgb\"");
+    assert_lines("Display \"sea\" \"jpg\" \"rgb\"", "Display", "\"sea.0001.jpg\" \"jpg\" \"rgb\"");
     assert_lines("WorldBegin WorldEnd", "Display", "\"shot.0001.tif\" \"file\" \"rgba\"");
 }
 

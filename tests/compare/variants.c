@@ -1,6 +1,5 @@
 #include "compare/variants.h"
-
-#include "scene/search_path.h"
+#include "base/path.h"
 
 #define VARY(error, ...) variants_new((const char *const[]){__VA_ARGS__, NULL}, &(Overrides){0}, error)
 

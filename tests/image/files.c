@@ -205,8 +205,8 @@ static void test_full_disk(void)
         for (size_t n = 0; n < G_N_ELEMENTS(limits); n++) {
             g_autoptr(GError) error = NULL;
             setrlimit(RLIMIT_FSIZE, &(struct rlimit){limits[n], usual.rlim_max});
-            bool written =
-                image_write(image, path, &(WriteOptions){.format = image_format_for_path(lossless[i].name)}, &error);
+            bool written = image_write(
+                image, path, &(WriteOptions){.format = image_format_for_path(lossless[i].name, FORMAT_TIFF)}, &error);
             setrlimit(RLIMIT_FSIZE, &usual);
             g_assert_false(written);
             g_assert_nonnull(strstr(error->message, "File too large"));

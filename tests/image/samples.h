@@ -23,7 +23,8 @@ static inline const char *paint_file(Scratch *scratch, const char *name, ImageSp
 {
     g_autoptr(Image) image = paint(spec, painter);
     g_autoptr(GError) error = NULL;
-    image_write(image, scratch_path(scratch, name), &(WriteOptions){.format = image_format_for_path(name)}, &error);
+    image_write(image, scratch_path(scratch, name), &(WriteOptions){.format = image_format_for_path(name, FORMAT_TIFF)},
+                &error);
     g_assert_no_error(error);
     return scratch_path(scratch, name);
 }

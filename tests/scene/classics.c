@@ -120,6 +120,25 @@ static void test_pixar_texture_is_named(void)
     assert_failed_with(RIBTIDE(scratch, "a.rib"), 1, "Pixar's private texture format");
 }
 
+static void test_windows_map_in_a_shader(void)
+{
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "map.rib",
+                  VIEW "Display \"maps/red.tif\" \"file\" \"rgb\" WorldBegin Surface \"constant\"\n"
+                       "Color [1 0 0]\n" LEFT_HALF "WorldEnd");
+    assert_succeeded(RIBTIDE(scratch, "map.rib"));
+    scratch_write(scratch, "old.sl", "surface old() { Ci = color texture(\"C:/job/maps/red.tif\", 0.25, 0.5); }");
+    assert_color(RENDER(scratch, VIEW "WorldBegin Surface \"old\"\n" LEFT_HALF "WorldEnd"), 3, 8, 1, 0, 0);
+}
+
+static void test_capital_extension(void)
+{
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "OLD.RIB", VIEW "WorldBegin WorldEnd");
+    assert_succeeded(RIBTIDE(scratch, "OLD.RIB"));
+    g_assert_true(scratch_has(scratch, "OLD.tif"));
+}
+
 static void test_eye_space(void)
 {
     g_autoptr(Scratch) scratch = scratch_new();
@@ -154,6 +173,8 @@ int main(int argc, char **argv)
     g_test_add_func("/classics/foreign-lines", test_foreign_lines);
     g_test_add_func("/classics/program-beside-shader", test_program_beside_shader);
     g_test_add_func("/classics/pixar-texture", test_pixar_texture_is_named);
+    g_test_add_func("/classics/windows-map-in-a-shader", test_windows_map_in_a_shader);
+    g_test_add_func("/classics/capital-extension", test_capital_extension);
     g_test_add_func("/classics/eye-space", test_eye_space);
     g_test_add_func("/classics/printing", test_printing_spares_json);
     return g_test_run();

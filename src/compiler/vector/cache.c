@@ -5,6 +5,7 @@
 #include "compiler/vector/cache.h"
 
 #include "base/error.h"
+#include "base/path.h"
 #include "base/snapshot.h"
 
 #include <dlfcn.h>
@@ -48,8 +49,7 @@ static char *entry_path(const CacheKey *key, const GChecksum *sum, const char *s
 /* The source's folder with its last slash, which may be nothing. */
 static char *source_prefix(const CacheKey *key)
 {
-    const char *slash = strrchr(key->path, '/');
-    return g_strndup(key->path, slash ? slash + 1 - key->path : 0);
+    return g_strndup(key->path, path_own_name(key->path) - key->path);
 }
 
 /* A new file of the same name, earlier in the search, would take an include's place. */

@@ -1,7 +1,7 @@
 /* What the buttons and keys do, and the clock that plays the scene. */
+#include "base/path.h"
 #include "preview/gtk/preview.h"
 #include "preview/screen.h"
-#include "scene/search_path.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The preview window: wishes go to the engine, and what comes back is shown. */
+#include "base/path.h"
 #include "preview/gtk/preview.h"
 #include "preview/gtk/windows.h"
-#include "scene/search_path.h"
 
 enum { VIEW_WIDTH = 960, VIEW_HEIGHT = 540 };
 enum { TOAST_MILLISECONDS = 2500, WARNING_MILLISECONDS = 8000, BUSY_MILLISECONDS = 400 };

@@ -4,8 +4,6 @@
 #include "base/arena.h"
 #include "base/path.h"
 
-#include <stdbool.h>
-
 /*
  * Reads the value of Option "searchpath": folders between colons or semicolons, with environment variables, where "&"
  * stands for `previous`. A relative folder is listed as it is, and then within each of `homes`.
@@ -21,12 +19,3 @@ const char *const *search_path_join(const char *const *first, const char *const 
  * tried: C:\job\maps\sky.tif finds maps/sky.tif.
  */
 const char *search_path_find(const char *const *folders, const char *name);
-
-bool path_is_from_windows(const char *path);
-
-/* Interned, with forward slashes. Of a path on a Windows drive, only the file's name is left. */
-const char *path_for_writing(const char *path);
-
-/* Interned. */
-const char *path_folder(const char *path);
-const char *path_file_name(const char *path);

@@ -1,46 +1,10 @@
-#include "scene/search_path.h"
+#include "base/search_path.h"
 
 #include "base/intern.h"
-
 #include "base/snapshot.h"
 
 #include <string.h>
 #include <sys/stat.h>
-
-const char *path_folder(const char *path)
-{
-    return intern_and_free(g_path_get_dirname(path));
-}
-
-const char *path_file_name(const char *path)
-{
-    const char *name = path;
-    for (; *path; path++)
-        if (*path == '/' || *path == '\\')
-            name = path + 1;
-    return intern(name);
-}
-
-static bool starts_with_drive(const char *path)
-{
-    return g_ascii_isalpha(path[0]) && path[1] == ':' && (path[2] == '/' || path[2] == '\\');
-}
-
-bool path_is_from_windows(const char *path)
-{
-    return starts_with_drive(path) || strchr(path, '\\');
-}
-
-static char *with_forward_slashes(const char *path)
-{
-    return g_strdelimit(g_strdup(path), "\\", '/');
-}
-
-const char *path_for_writing(const char *path)
-{
-    g_autofree char *plain = with_forward_slashes(path);
-    return starts_with_drive(path) ? path_file_name(plain) : intern(plain);
-}
 
 static void add_folder(GPtrArray *folders, const char *folder)
 {
@@ -85,9 +49,9 @@ static char *expand_variables(const char *text)
 
 static void add_entry(GPtrArray *folders, const char *entry, const char *const *homes)
 {
-    g_autofree char *folder = with_forward_slashes(entry);
+    g_autofree char *folder = path_with_slashes(entry);
     add_folder(folders, folder);
-    for (; *homes && !g_path_is_absolute(folder) && !starts_with_drive(folder); homes++) {
+    for (; *homes && !g_path_is_absolute(folder) && !path_has_drive(folder); homes++) {
         g_autofree char *within = g_build_filename(*homes, folder, NULL);
         add_folder(folders, within);
     }
@@ -99,7 +63,7 @@ const char *const *search_path_parse(const char *text, const char *const *previo
     g_autoptr(GPtrArray) folders = g_ptr_array_new();
     g_autofree char *expanded = expand_variables(text);
     for (const char *rest = expanded; *rest;) {
-        size_t drive = starts_with_drive(rest) ? 2 : 0, length = drive + strcspn(rest + drive, ":;");
+        size_t drive = path_has_drive(rest) ? 2 : 0, length = drive + strcspn(rest + drive, ":;");
         g_autofree char *entry = g_strndup(rest, length);
         if (g_str_equal(entry, "&"))
             add_folders(folders, previous);
@@ -124,7 +88,7 @@ static const char *find_as_named(const char *const *folders, const char *name)
 {
     if (g_path_is_absolute(name))
         return is_file(name) ? intern(name) : NULL;
-    for (; *folders; folders++) {
+    for (; folders && *folders; folders++) {
         g_autofree char *path = g_str_equal(*folders, ".") ? g_strdup(name) : g_build_filename(*folders, name, NULL);
         if (is_file(path))
             return intern(path);
@@ -137,10 +101,9 @@ const char *search_path_find(const char *const *folders, const char *name)
     const char *found = find_as_named(folders, name);
     if (found || !path_is_from_windows(name))
         return found;
-    g_autofree char *plain = with_forward_slashes(name);
-    for (const char *end = plain; end && !found; end = strchr(end, '/')) {
-        end += *end == '/';
-        found = find_as_named(folders, end);
-    }
+    g_autofree char *plain = path_with_slashes(name);
+    found = find_as_named(folders, plain);
+    for (const char *slash = strchr(plain, '/'); slash && !found; slash = strchr(slash + 1, '/'))
+        found = find_as_named(folders, slash + 1);
     return found;
 }
