@@ -52,6 +52,18 @@ const NamedValue *request_find(const Request *request, const char *name)
     return NULL;
 }
 
+const float *request_find_numbers(const Request *request, const char *name, int count)
+{
+    const NamedValue *value = request ? request_find(request, name) : NULL;
+    return value && value->type != VALUE_STRING && value->count == count ? value->floats : NULL;
+}
+
+const char *request_find_string(const Request *request, const char *name)
+{
+    const NamedValue *value = request ? request_find(request, name) : NULL;
+    return value && value->type == VALUE_STRING && value->count ? value->strings[0] : NULL;
+}
+
 #define COPY(arena, items, count) ((count) ? arena_copy(arena, items, sizeof *(items) * (size_t)(count)) : NULL)
 
 static const int *round_all(const float *floats, int count, Arena *arena)

@@ -131,6 +131,10 @@ static inline const char *request_string(const Request *request, int index)
 /* The last parameter of that name, or NULL. `name` need not be interned. */
 const NamedValue *request_find(const Request *request, const char *name);
 
+/* Its `count` numbers, or its first string. NULL if it holds anything else, or is absent, or `request` is NULL. */
+const float *request_find_numbers(const Request *request, const char *name, int count);
+const char *request_find_string(const Request *request, const char *name);
+
 /* A deep copy, which lives as long as the arena. */
 Request *request_copy(const Request *request, Arena *arena);
 

@@ -74,12 +74,6 @@ static float first_number(const Request *request, const char *name, float otherw
     return value && value->type != VALUE_STRING && value->count ? value->floats[0] : otherwise;
 }
 
-static const char *first_string(const Request *request, const char *name)
-{
-    const NamedValue *value = request_find(request, name);
-    return value && value->type == VALUE_STRING && value->count ? value->strings[0] : NULL;
-}
-
 /* What came before Projection acts on the projected picture, and camera space starts afresh. */
 static void take_screen_transform(Scene *scene, const Request *request)
 {
@@ -196,7 +190,7 @@ static void set_hider_parameters(Scene *scene, const Request *request)
 {
     Sampling *sampling = &scene->options.sampling;
     sampling->jitter = first_number(request, "jitter", sampling->jitter) != 0;
-    const char *name = first_string(request, "depthfilter");
+    const char *name = request_find_string(request, "depthfilter");
     int filter = name ? word_choose(name, WORDS("min", "max", "average", "midpoint"), "depth filter",
                                     scene->diagnostics, request->where)
                       : -1;
@@ -217,10 +211,10 @@ static void set_search_paths(Scene *scene, const Request *request)
     static const char *const names[SEARCH_KINDS] = {"shader", "texture", "archive", "procedural"};
     Options *options = &scene->options;
     Arena *arena = scene_scope(scene)->arena;
-    const char *resource = first_string(request, "resource");
+    const char *resource = request_find_string(request, "resource");
     for (int kind = 0; kind < SEARCH_KINDS; kind++) {
         const char *const **path = &options->search_paths[kind];
-        const char *text = first_string(request, names[kind]);
+        const char *text = request_find_string(request, names[kind]);
         if (text)
             *path = search_path_parse(text, *path, scene->homes, arena);
     }

@@ -228,7 +228,10 @@ void options_set_projection(Scene *scene, const Request *request, bool perspecti
 /* displays.c */
 bool displays_apply(Scene *scene, const Request *request);
 void displays_describe(Scene *scene, bool as_picture);
-void displays_choose_channels(Scene *scene);
+const char *display_mode(const Display *display, const Request *request);
+
+/* channels.c */
+void channels_choose(Scene *scene);
 
 /* attributes.c */
 void attributes_init(Scene *scene);

@@ -188,7 +188,7 @@ static void finish_frame(Scene *scene)
     check_sampling(scene, frame);
     describe_to_shaders(scene, world->step.folders);
     frame->imager = look_imager(scene);
-    displays_choose_channels(scene);
+    channels_choose(scene);
     frame->primitives = (const Primitive *)world->primitives->data;
     frame->primitive_count = (int)world->primitives->len;
 }
