@@ -22,6 +22,17 @@ bool command_parse(const Command *command, const GOptionEntry *flags, GOptionGro
     return false;
 }
 
+char **command_strip_flags(const GOptionEntry *flags, char *const *argv)
+{
+    char **rest = g_strdupv((char **)argv);
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_set_ignore_unknown_options(context, TRUE);
+    g_option_context_set_help_enabled(context, FALSE);
+    g_option_context_add_main_entries(context, flags, NULL);
+    g_option_context_parse_strv(context, &rest, NULL);
+    return rest;
+}
+
 int command_misuse(const Command *command, const char *format, ...)
 {
     va_list arguments;

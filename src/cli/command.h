@@ -39,6 +39,9 @@ extern const Command farm_command;
 /* Reads the flags, and those of `shared` (which it frees) unless that is NULL. Answers --help, reports a wrong call. */
 bool command_parse(const Command *command, const GOptionEntry *flags, GOptionGroup *shared, int argc, char **argv);
 
+/* Reads only these flags, and gives the command's name and the other arguments. Free them with g_strfreev. */
+char **command_strip_flags(const GOptionEntry *flags, char *const *argv);
+
 /* Reports a wrong call and returns EXIT_USAGE. */
 int command_misuse(const Command *command, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -82,7 +82,7 @@ static BatchResult compare(const Comparison *comparison, const Call *call, int o
 }
 
 /* What is left without the command's own flags and those that leave the pictures as they are. */
-static GStrv render_words(int argc, char **argv, const GOptionEntry *own_flags)
+static GStrv render_words(char **argv, const GOptionEntry *own_flags)
 {
     g_autofree char *threads = NULL;
     gboolean skip_existing = false;
@@ -91,15 +91,9 @@ static GStrv render_words(int argc, char **argv, const GOptionEntry *own_flags)
         {"skip-existing", .arg = G_OPTION_ARG_NONE, .arg_data = &skip_existing},
         {0},
     };
-    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
-    g_option_context_set_help_enabled(context, false);
-    g_option_context_set_ignore_unknown_options(context, true);
-    g_option_context_add_main_entries(context, own_flags, NULL);
-    g_option_context_add_main_entries(context, neutral_flags, NULL);
-
-    g_autofree char **words = g_memdup2(argv, (argc + 1) * sizeof *argv);
-    g_option_context_parse(context, &argc, &words, NULL);
-    return g_strdupv(words + 1);
+    g_auto(GStrv) rest = command_strip_flags(own_flags, argv);
+    g_auto(GStrv) call = command_strip_flags(neutral_flags, rest);
+    return g_strdupv(call + 1);
 }
 
 /* The cause of a wrong call, or NULL. */
@@ -139,9 +133,7 @@ static int run_call(Call *call, BatchOptions options, const char *const *words)
     BatchResult result = compare(&comparison, call, (int)only, diagnostics);
     if (*options.cancel)
         report_note(diagnostics, NOWHERE, "stopped; finished variants are kept, and --skip-existing renders the rest");
-    if (result == BATCH_MISUSED)
-        return EXIT_USAGE;
-    return result == BATCH_DONE ? EXIT_SUCCESS : EXIT_FAILURE;
+    return exit_status_of(result);
 }
 
 static int run(int argc, char **argv)
@@ -158,7 +150,7 @@ static int run(int argc, char **argv)
         stats_flag(&call.stats_name, argc, argv),
         {0},
     };
-    g_auto(GStrv) words = render_words(argc, argv, own_flags);
+    g_auto(GStrv) words = render_words(argv, own_flags);
     call_clear(&call);
     call = (Call){0};
     if (!command_parse(&compare_command, own_flags, render_flags_group(flags), argc, argv))

@@ -4,7 +4,6 @@
 #include "cli/farm.h"
 
 #include "base/snapshot.h"
-#include "cli/movie.h"
 #include "cli/progress.h"
 #include "cli/render_flags.h"
 #include "cli/signals.h"
@@ -13,6 +12,7 @@
 #include "farm/rounds.h"
 #include "farm/slurm.h"
 #include "farm/units.h"
+#include "output/movie.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>

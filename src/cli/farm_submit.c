@@ -3,7 +3,6 @@
 #include "cli/farm.h"
 
 #include "base/snapshot.h"
-#include "cli/movie.h"
 #include "cli/render_flags.h"
 #include "cli/signals.h"
 #include "compare/result.h"
@@ -11,6 +10,7 @@
 #include "farm/pack.h"
 #include "farm/slurm.h"
 #include "farm/units.h"
+#include "output/movie.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -33,18 +33,6 @@ static void wishes_clear(Wishes *wishes)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Wishes, wishes_clear)
 
-/* What is left of the arguments without these flags. */
-static char **strip_flags(const GOptionEntry *flags, char **argv)
-{
-    g_auto(GStrv) rest = g_strdupv(argv);
-    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
-    g_option_context_set_ignore_unknown_options(context, TRUE);
-    g_option_context_set_help_enabled(context, FALSE);
-    g_option_context_add_main_entries(context, flags, NULL);
-    g_option_context_parse_strv(context, &rest, NULL);
-    return g_strdupv(rest + 1);
-}
-
 /* Leaves the job the arguments that its tasks must read again. */
 static bool read_flags(Wishes *wishes, RenderFlags *render_flags, Job *job, int argc, char **argv)
 {
@@ -60,7 +48,8 @@ static bool read_flags(Wishes *wishes, RenderFlags *render_flags, Job *job, int 
         {"job", 0, 0, name, &wishes->folder, "Keep the snapshot and the logs here (default: SCENE.farm)", "FOLDER"},
         {0},
     };
-    job->arguments = strip_flags(flags, argv);
+    g_auto(GStrv) call = command_strip_flags(flags, argv);
+    job->arguments = g_strdupv(call + 1);
     return command_parse(&farm_submit_command, flags, render_flags_group(render_flags), argc, argv);
 }
 
@@ -82,8 +71,7 @@ static const char *find_misuse(const Wishes *wishes, const BatchOptions *options
         return "a job makes one of a movie, --crops or --vary";
     if (wishes->vary && wishes->output && (!*wishes->output || g_file_test(wishes->output, G_FILE_TEST_IS_REGULAR)))
         return "with --vary, --output takes a folder's name";
-    if (wishes->output && !wishes->vary &&
-        (!*wishes->output || g_str_has_suffix(wishes->output, "/") || g_file_test(wishes->output, G_FILE_TEST_IS_DIR)))
+    if (wishes->output && !wishes->vary && !output_names_file(wishes->output))
         return "--output takes a file's name, such as out/sea.####.tif";
     return NULL;
 }
@@ -150,7 +138,7 @@ static int pack(Job *job, const char *folder, const Wishes *wishes, const BatchO
     g_autoptr(Diagnostics) diagnostics = diagnostics_new(NULL, NULL);
     BatchResult result = (wishes->vary ? pack_comparison : pack_pictures)(job, wishes, *options, diagnostics);
     if (result != BATCH_DONE)
-        return result == BATCH_MISUSED ? EXIT_USAGE : EXIT_FAILURE;
+        return exit_status_of(result);
     if (!unit_count(job))
         return EXIT_SUCCESS;
 

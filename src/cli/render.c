@@ -1,10 +1,10 @@
 #include "cli/command.h"
-#include "cli/movie.h"
 #include "cli/passes.h"
 #include "cli/progress.h"
 #include "cli/render_flags.h"
 #include "cli/signals.h"
 #include "cli/stats.h"
+#include "output/movie.h"
 #include "preview/feed.h"
 
 typedef struct Reporter {
@@ -68,9 +68,7 @@ static int render(BatchOptions *options, ProgressStyle style, Reporter reporter)
         result = BATCH_FAILED;
     if (result == BATCH_STOPPED)
         report_note(diagnostics, NOWHERE, "stopped; finished frames are kept, and --skip-existing renders the rest");
-    if (result == BATCH_MISUSED)
-        return EXIT_USAGE;
-    return result == BATCH_DONE ? EXIT_SUCCESS : EXIT_FAILURE;
+    return exit_status_of(result);
 }
 
 static int run(int argc, char **argv)
@@ -92,7 +90,7 @@ static int run(int argc, char **argv)
     g_autoptr(GError) error = NULL;
     if (!progress_choose_style(progress, &style, &error) || !stats_choose_printer(stats, &reporter.print_stats, &error))
         return command_misuse(&render_command, "%s", error->message);
-    if (output && (!*output || g_str_has_suffix(output, "/") || g_file_test(output, G_FILE_TEST_IS_DIR)))
+    if (output && !output_names_file(output))
         return command_misuse(&render_command, "--output takes a file's name, such as out/sea.####.tif, not \"%s\"",
                               output);
 

@@ -1,5 +1,6 @@
 #include "cli/render_flags.h"
 
+#include "cli/command.h"
 #include "scene/limits.h"
 
 #include <string.h>
@@ -169,4 +170,16 @@ BatchOptions render_flags_options(const RenderFlags *flags)
     options.keep_going = flags->keep_going;
     options.allow_programs = flags->allow_programs;
     return options;
+}
+
+bool output_names_file(const char *output)
+{
+    return *output && !g_str_has_suffix(output, "/") && !g_file_test(output, G_FILE_TEST_IS_DIR);
+}
+
+int exit_status_of(BatchResult result)
+{
+    if (result == BATCH_MISUSED)
+        return EXIT_USAGE;
+    return result == BATCH_DONE ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -16,4 +16,9 @@ bool render_flags_name_device(const RenderFlags *flags);
 /* What the flags and the files after them say. It lasts as long as `flags`. With no file, it reads standard input. */
 BatchOptions render_flags_options(const RenderFlags *flags);
 
+/* Whether `output` could be the name of a picture, as opposed to a folder. */
+bool output_names_file(const char *output);
+
+int exit_status_of(BatchResult result);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RenderFlags, render_flags_free)

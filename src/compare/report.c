@@ -16,31 +16,10 @@ typedef struct Lineup {
     const Image *reference; /* or NULL */
 } Lineup;
 
-/* Opaque RGB in 8 bits. Alpha is multiplied in, so leaving it out puts the picture over black. */
-static Image *make_preview(const Image *picture, GError **error)
-{
-    const ImageSpec *spec = &picture->spec;
-    Image *preview = image_new(&(ImageSpec){spec->width, spec->height, 3, .pixel_aspect = spec->pixel_aspect}, error);
-    g_autofree float *values = g_new(float, (size_t)spec->width * spec->channels);
-    g_autofree uint8_t *narrowed = g_new(uint8_t, (size_t)spec->width * spec->channels);
-    size_t channels = spec->channels, step = channels >= 3; /* grey fills all three */
-    for (int y = 0; preview && y < spec->height; y++) {
-        const uint8_t *from = image_row(picture, y);
-        if (spec->type != SAMPLE_UINT8) {
-            image_get_row(picture, y, values);
-            image_set_row(&(Image){{spec->width, 1, .channels = spec->channels}, narrowed}, 0, values);
-            from = narrowed;
-        }
-        for (uint8_t *to = image_row(preview, y), *end = image_row(preview, y + 1); to < end; to += 3, from += channels)
-            memcpy(to, (uint8_t[]){from[0], from[step], from[2 * step]}, 3);
-    }
-    return preview;
-}
-
 static bool show_picture(const Lineup *lineup, Entry *entry, const Image *picture, GError **error)
 {
     const Comparison *comparison = lineup->report->comparison;
-    g_autoptr(Image) preview = make_preview(picture, error);
+    g_autoptr(Image) preview = image_to_rgb8(picture, error);
     g_autofree char *path = result_preview(comparison->folder, entry->variant->number, lineup->frame);
     if (!preview || !image_write(preview, path, &(WriteOptions){.format = FORMAT_PNG}, error))
         return false;

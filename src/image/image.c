@@ -114,6 +114,26 @@ void image_set_row(Image *image, int y, const float *restrict values)
             bytes[i] = (uint8_t)nearest_level(values[i], UINT8_MAX);
 }
 
+Image *image_to_rgb8(const Image *image, GError **error)
+{
+    const ImageSpec *spec = &image->spec;
+    Image *rgb = image_new(&(ImageSpec){spec->width, spec->height, 3, .pixel_aspect = spec->pixel_aspect}, error);
+    g_autofree float *values = g_new(float, (size_t)spec->width * spec->channels);
+    g_autofree uint8_t *narrowed = g_new(uint8_t, (size_t)spec->width * spec->channels);
+    size_t channels = spec->channels, step = channels >= 3; /* grey fills all three */
+    for (int y = 0; rgb && y < spec->height; y++) {
+        const uint8_t *from = image_row(image, y);
+        if (spec->type != SAMPLE_UINT8) {
+            image_get_row(image, y, values);
+            image_set_row(&(Image){{spec->width, 1, .channels = spec->channels}, narrowed}, 0, values);
+            from = narrowed;
+        }
+        for (uint8_t *to = image_row(rgb, y), *end = image_row(rgb, y + 1); to < end; to += 3, from += channels)
+            memcpy(to, (uint8_t[]){from[0], from[step], from[2 * step]}, 3);
+    }
+    return rgb;
+}
+
 const char *wrap_mode_name(WrapMode mode)
 {
     static const char *const names[] = {"", "periodic", "clamp", "black"};

@@ -80,6 +80,9 @@ Image *image_read(const char *path, GError **error);
 void image_get_row(const Image *image, int y, float *values);
 void image_set_row(Image *image, int y, const float *values);
 
+/* Opaque, for a screen. Alpha is multiplied in, so leaving it out lays the picture over black. */
+Image *image_to_rgb8(const Image *image, GError **error);
+
 static inline float srgb_to_linear(float value)
 {
     return value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);

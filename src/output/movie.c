@@ -1,4 +1,4 @@
-#include "cli/movie.h"
+#include "output/movie.h"
 
 #include "base/error.h"
 #include "base/path.h"
@@ -97,7 +97,6 @@ static const char *picture_of(const Movie *movie, guint index)
     return g_array_index(movie->frames, MovieFrame, index).picture;
 }
 
-/* Colours are premultiplied, so leaving out alpha lays the picture over black. */
 static bool send_picture(const Movie *movie, const char *path, GOutputStream *pipe, GError **error)
 {
     g_autoptr(Image) image = image_read(path, error);
@@ -108,16 +107,7 @@ static bool send_picture(const Movie *movie, const char *path, GOutputStream *pi
         return fail_because(error, "'%s' is %dx%d, but the first frame is %dx%d", path, spec->width, spec->height,
                             movie->width, movie->height);
 
-    g_autoptr(Image) rgb = image_new(&(ImageSpec){.width = spec->width, .height = spec->height, .channels = 3}, error);
-    g_autofree float *given = g_new(float, (size_t)spec->width *(size_t)spec->channels);
-    g_autofree float *colors = g_new(float, (size_t)spec->width * 3);
-    for (int y = 0; rgb && y < spec->height; y++) {
-        image_get_row(image, y, given);
-        for (int x = 0; x < spec->width; x++)
-            for (int channel = 0; channel < 3; channel++)
-                colors[3 * x + channel] = given[x * spec->channels + (spec->channels < 3 ? 0 : channel)];
-        image_set_row(rgb, y, colors);
-    }
+    g_autoptr(Image) rgb = image_to_rgb8(image, error);
     return rgb && g_output_stream_write_all(pipe, rgb->samples, image_row_size(&rgb->spec) * (size_t)spec->height, NULL,
                                             NULL, error);
 }
