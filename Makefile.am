@@ -51,6 +51,7 @@ include src/image/Module.am
 include src/texture/Module.am
 include src/compiler/Module.am
 include src/shaders/Module.am
+include src/compiler/range/Module.am
 include src/compiler/kernel/Module.am
 include src/compiler/vector/Module.am
 include src/compiler/glsl/Module.am

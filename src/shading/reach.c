@@ -4,7 +4,7 @@
  * is not, proofs are dear, and primitives lie together as the parts of one body do, a proof for that neighbourhood is
  * tried.
  */
-#include "compiler/range.h"
+#include "compiler/range/range.h"
 #include "shading/run.h"
 
 enum {

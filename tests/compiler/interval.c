@@ -1,4 +1,4 @@
-#include "compiler/range_interval.h"
+#include "compiler/range/interval.h"
 
 enum { TRIALS = 4000, SAMPLES = 8 };
 

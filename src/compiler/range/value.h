@@ -1,7 +1,7 @@
 /* The facts about a shader's values, as its instructions make them and its conditions narrow them. */
 #pragma once
 
-#include "compiler/range_fact.h"
+#include "compiler/range/fact.h"
 
 typedef struct Narrowing Narrowing;
 

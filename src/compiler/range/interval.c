@@ -1,4 +1,4 @@
-#include "compiler/range_interval.h"
+#include "compiler/range/interval.h"
 
 /* Each back end has its own sin, exp and the like. They differ from the C library's by less than this share. */
 static const double LIBRARY_ERROR = 2e-6;

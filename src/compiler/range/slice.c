@@ -1,4 +1,4 @@
-#include "compiler/range_slice.h"
+#include "compiler/range/slice.h"
 
 typedef struct Slicer {
     Arena *arena;

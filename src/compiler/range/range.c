@@ -1,4 +1,4 @@
-#include "compiler/range_value.h"
+#include "compiler/range/value.h"
 
 enum {
     /* Enough for the sum of a geometric series to stop changing, as a float, if its ratio is below 0.8. */

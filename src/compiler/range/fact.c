@@ -1,4 +1,4 @@
-#include "compiler/range_fact.h"
+#include "compiler/range/fact.h"
 
 /* A range narrower than this share of its size is only rounding, and is not worth one of the 64 unknowns. */
 static const double NEGLIGIBLE = 1e-4;

@@ -1,4 +1,4 @@
-#include "compiler/range_form.h"
+#include "compiler/range/form.h"
 
 #include <float.h>
 

@@ -1,7 +1,7 @@
 /* What is known of one value, and arithmetic on that. Two values with the same Fact are equal. */
 #pragma once
 
-#include "compiler/range_form.h"
+#include "compiler/range/form.h"
 
 typedef struct Fact Fact;
 

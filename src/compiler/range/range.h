@@ -13,8 +13,8 @@
 #pragma once
 
 #include "base/matrix.h"
-#include "compiler/range_interval.h"
-#include "compiler/range_slice.h"
+#include "compiler/range/interval.h"
+#include "compiler/range/slice.h"
 
 /* What a shader finds when it starts. */
 typedef struct RangeSetting {

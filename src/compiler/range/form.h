@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "compiler/range.h"
+#include "compiler/range/range.h"
 
 typedef uint64_t Unknowns;
 

@@ -1,4 +1,4 @@
-#include "compiler/range_value.h"
+#include "compiler/range/value.h"
 
 #include <string.h>
 
