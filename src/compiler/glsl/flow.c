@@ -1,23 +1,11 @@
 /* Statements. Within a segment each thread follows its own point; between segments all threads go the same way. */
 #include "compiler/glsl/writer.h"
 
-void glsl_line(Writer *writer, const char *format, ...)
-{
-    writer->depth -= format[0] == '}';
-    g_string_append_printf(writer->body, "%*s", 4 * writer->depth, "");
-    va_list arguments;
-    va_start(arguments, format);
-    g_string_append_vprintf(writer->body, format, arguments);
-    va_end(arguments);
-    writer->depth += g_str_has_suffix(format, "{");
-    g_string_append_c(writer->body, '\n');
-}
-
 static void begin_points(Writer *writer, const Node *purpose)
 {
     glsl_line(writer, "FOR_POINTS {");
     writer->segment = purpose;
-    writer->segment_start = writer->body->len;
+    writer->segment_start = writer->listing.text->len;
 }
 
 static void end_points(Writer *writer)

@@ -9,10 +9,8 @@ static Writer writer_start(GlslCode *code, Describer *describer, const Kernel *k
         .code = code,
         .describer = describer,
         .kernel = kernel,
-        .texts = g_string_chunk_new(4096),
         .top = g_string_new(""),
-        .body = g_string_new(""),
-        .depth = 1,
+        .listing = listing_start(g_string_new(""), 1),
         .loaded_in = ARENA_NEW(kernel->arena, const void *, kernel->nodes->len),
         .node_planes = ARENA_NEW(kernel->arena, int, kernel->nodes->len),
         .slot_planes = ARENA_NEW(kernel->arena, int, kernel->slots->len),
@@ -21,10 +19,10 @@ static Writer writer_start(GlslCode *code, Describer *describer, const Kernel *k
 
 static void writer_finish(Writer *writer, GString *text)
 {
-    g_string_append_printf(text, "{\n%s%s}\n\n", writer->top->str, writer->body->str);
+    g_string_append_printf(text, "{\n%s%s}\n\n", writer->top->str, writer->listing.text->str);
     g_string_free(writer->top, true);
-    g_string_free(writer->body, true);
-    g_string_chunk_free(writer->texts);
+    g_string_free(writer->listing.text, true);
+    listing_finish(&writer->listing);
 }
 
 static void write_function(GString *text, const IrShader *shader, const IrFunction *function)

@@ -4,15 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-const char *glsl_text(Writer *writer, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    return g_string_chunk_insert(writer->texts, text);
-}
-
 const char *glsl_type(IrType type)
 {
     return type == IR_FLOAT ? "float" : type == IR_BOOL ? "bool" : "int";
@@ -93,7 +84,7 @@ static void load_in_segment(Writer *writer, const Node *node)
                                           : glsl_text(writer, "planes[%s + i]", glsl_plane(writer, node));
     const char *load = glsl_text(writer, "        %s v%d = %s;\n", glsl_type(node->type), node->id,
                                  glsl_from_word(writer, node->type, word));
-    g_string_insert(writer->body, (gssize)writer->segment_start, load);
+    g_string_insert(writer->listing.text, (gssize)writer->segment_start, load);
     writer->segment_start += strlen(load);
     writer->loaded_in[node->id] = writer->segment;
 }
@@ -183,12 +174,8 @@ const char *glsl_expression(Writer *writer, const Node *node)
         return from_light(writer, node);
     if (node->op == NODE_LIGHT_COUNT)
         return glsl_text(writer, "word(%s)", glsl_need(writer, NEED_VALUE, node, 1));
-    g_autoptr(GString) text = g_string_new("");
-    for (const char *form = form_of(node); *form; form++) {
-        if (*form == '$')
-            g_string_append(text, glsl_value(writer, node->in[*++form - '0']));
-        else
-            g_string_append_c(text, *form);
-    }
-    return glsl_text(writer, "%s", text->str);
+    const char *operands[MOST_FORM_OPERANDS];
+    for (int k = 0; k < node->argument_count; k++)
+        operands[k] = glsl_value(writer, node->in[k]);
+    return listing_fill(&writer->listing, form_of(node), operands);
 }

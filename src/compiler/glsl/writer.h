@@ -2,23 +2,23 @@
 #pragma once
 
 #include "compiler/glsl/glsl.h"
+#include "compiler/kernel/listing.h"
 #include "compiler/vector/describer.h"
 
 typedef struct Writer {
     GlslCode *code;
     Describer *describer;
     const Kernel *kernel;
-    GStringChunk *texts; /* holds what the functions below return */
-
-    GString *top, *body; /* of the function: what it declares, and what it does */
-    int depth;
+    GString *top;           /* what the function declares */
+    Listing listing;        /* what it does */
     const Node *segment;    /* what the present loop over the points is for, or NULL */
-    size_t segment_start;   /* where in `body` its loads go */
+    size_t segment_start;   /* where in the listing its loads go */
     const void **loaded_in; /* by node id: the segment that last loaded it, or the writer for the whole function */
     int *node_planes, *slot_planes; /* by id; one more than the place among the scratch planes, or 0 */
 } Writer;
 
-const char *glsl_text(Writer *writer, const char *format, ...) G_GNUC_PRINTF(2, 3);
+#define glsl_line(writer, ...) listing_line(&(writer)->listing, __VA_ARGS__)
+#define glsl_text(writer, ...) listing_phrase(&(writer)->listing, __VA_ARGS__)
 const char *glsl_type(IrType type);
 
 /* Makes room in the record, and returns an expression for its address. */
@@ -39,7 +39,6 @@ const char *glsl_expression(Writer *writer, const Node *node);
 
 void glsl_write_region(Writer *writer, const Region *region);
 void glsl_declare_slots(Writer *writer);
-void glsl_line(Writer *writer, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Functions go by number, since GLSL reserves names that C does not. */
 static inline int glsl_function_number(const IrShader *shader, const IrFunction *function)

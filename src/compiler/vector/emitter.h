@@ -1,21 +1,21 @@
 /* Writes one kernel or function as vector C. expressions.c knows values, and statements.c all the rest. */
 #pragma once
 
+#include "compiler/kernel/listing.h"
 #include "compiler/vector/describer.h"
 
 typedef struct Emitter {
-    GString *out;
-    int depth;
+    Listing listing;
     Describer *describer;
     const Kernel *kernel;
-    const char *symbol;  /* begins the name of each function */
-    GStringChunk *texts; /* holds what the functions below return */
-    int *node_planes;    /* by id, for those that are in planes */
+    const char *symbol; /* begins the name of each function */
+    int *node_planes;   /* by id, for those that are in planes */
     int *slot_planes;
     const Node *segment; /* the one being written */
 } Emitter;
 
-const char *emit_text(Emitter *emitter, const char *format, ...) G_GNUC_PRINTF(2, 3);
+#define emit_line(emitter, ...) listing_line(&(emitter)->listing, __VA_ARGS__)
+#define emit_text(emitter, ...) listing_phrase(&(emitter)->listing, __VA_ARGS__)
 
 const char *emit_type(IrType type);
 

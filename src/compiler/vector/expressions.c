@@ -2,15 +2,6 @@
 
 #include <math.h>
 
-const char *emit_text(Emitter *emitter, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    return g_string_chunk_insert(emitter->texts, text);
-}
-
 const char *emit_type(IrType type)
 {
     return type == IR_FLOAT ? "vf" : type == IR_BOOL ? "vb" : "vi";
@@ -164,12 +155,8 @@ const char *emit_expression(Emitter *emitter, const Node *node)
 {
     if (node->op == NODE_LIGHT_VALUE || node->op == NODE_LIGHT_MESSAGE)
         return from_light(emitter, node);
-    g_autoptr(GString) text = g_string_new("");
-    for (const char *form = form_of(node); *form; form++) {
-        if (*form == '$')
-            g_string_append(text, emit_value(emitter, node->in[*++form - '0']));
-        else
-            g_string_append_c(text, *form);
-    }
-    return emit_text(emitter, "%s", text->str);
+    const char *operands[MOST_FORM_OPERANDS];
+    for (int k = 0; k < node->argument_count; k++)
+        operands[k] = emit_value(emitter, node->in[k]);
+    return listing_fill(&emitter->listing, form_of(node), operands);
 }

@@ -6,26 +6,14 @@
 
 static void emit_region(Emitter *emitter, const Region *region);
 
-G_GNUC_PRINTF(2, 3) static void line(Emitter *emitter, const char *format, ...)
-{
-    emitter->depth -= format[0] == '}';
-    g_string_append_printf(emitter->out, "%*s", 4 * emitter->depth, "");
-    va_list arguments;
-    va_start(arguments, format);
-    g_string_append_vprintf(emitter->out, format, arguments);
-    va_end(arguments);
-    emitter->depth += g_str_has_suffix(format, "{");
-    g_string_append_c(emitter->out, '\n');
-}
-
 static void define(Emitter *emitter, const Node *node, const char *value)
 {
     if (node->varying)
-        line(emitter, "%s v%d = %s;", emit_type(node->type), node->id, value);
+        emit_line(emitter, "%s v%d = %s;", emit_type(node->type), node->id, value);
     else
-        line(emitter, "v%d = %s;", node->id, value);
+        emit_line(emitter, "v%d = %s;", node->id, value);
     if (node->in_planes)
-        line(emitter, "AT(PLANE(%d) + i) = %s;", emitter->node_planes[node->id], emit_bits(emitter, node));
+        emit_line(emitter, "AT(PLANE(%d) + i) = %s;", emitter->node_planes[node->id], emit_bits(emitter, node));
 }
 
 static const char *mask_of(Emitter *emitter, const Node *node)
@@ -56,9 +44,9 @@ static void declare_slots(Emitter *emitter, const Node *segment)
         if (!slot->live || slot->in_planes || (slot->varying ? !segment || slot->segment != segment : segment != NULL))
             continue;
         if (slot->length)
-            line(emitter, "vf s%d[%d] = {{0}};", slot->id, slot->length);
+            emit_line(emitter, "vf s%d[%d] = {{0}};", slot->id, slot->length);
         else
-            line(emitter, "%s s%d = {0};", emit_type(slot->type), slot->id);
+            emit_line(emitter, "%s s%d = {0};", emit_type(slot->type), slot->id);
     }
 }
 
@@ -101,16 +89,16 @@ static void emit_set(Emitter *emitter, const Node *node)
     const Node *index = slot->length ? node->in[1] : NULL;
     const char *value = (is_memory(slot) ? emit_bits : emit_value)(emitter, node->in[0]);
     if (index && index->varying) {
-        line(emitter, "scatter(%s, %s, %s, %s);", slot_start(emitter, slot), slot_indexing(emitter, slot, index), value,
-             mask_of(emitter, node));
+        emit_line(emitter, "scatter(%s, %s, %s, %s);", slot_start(emitter, slot), slot_indexing(emitter, slot, index),
+                  value, mask_of(emitter, node));
         return;
     }
     const char *place = slot_place(emitter, slot, index);
     const char *variety = is_memory(slot) || slot->type == IR_FLOAT ? "" : slot->type == IR_BOOL ? "_bool" : "_int";
     if (node_mask(node))
-        line(emitter, "%s = choose%s(%s, %s, %s);", place, variety, mask_of(emitter, node), value, place);
+        emit_line(emitter, "%s = choose%s(%s, %s, %s);", place, variety, mask_of(emitter, node), value, place);
     else
-        line(emitter, "%s = %s;", place, value);
+        emit_line(emitter, "%s = %s;", place, value);
 }
 
 /* Cuts. */
@@ -131,22 +119,22 @@ static void emit_cut(Emitter *emitter, const Node *node)
 {
     const char *active = plane_of(emitter, node_mask(node));
     if (node_is_derivative(node))
-        line(emitter, "call->host->derive(call, %d, %s, %s, %s);", node->op == IR_DV, plane_of(emitter, node->in[0]),
-             active, plane_of(emitter, node->results[0]));
+        emit_line(emitter, "call->host->derive(call, %d, %s, %s, %s);", node->op == IR_DV,
+                  plane_of(emitter, node->in[0]), active, plane_of(emitter, node->results[0]));
     else if (node_is_lookup(node))
-        line(emitter, "call->host->look_up(call, %d, (Operand[]){%s}, %s, %s);",
-             describe_site(emitter->describer, node), argument_list(emitter, node, cut_operand), active,
-             plane_of(emitter, node->results[0]));
+        emit_line(emitter, "call->host->look_up(call, %d, (Operand[]){%s}, %s, %s);",
+                  describe_site(emitter->describer, node), argument_list(emitter, node, cut_operand), active,
+                  plane_of(emitter, node->results[0]));
     else if (node->op == NODE_LIGHT_POINTS && node->argument_count)
-        line(emitter, "v%d = call->host->place_lights(call, v%d, (Operand[]){%s});", node->id, node->id,
-             argument_list(emitter, node, cut_operand));
+        emit_line(emitter, "v%d = call->host->place_lights(call, v%d, (Operand[]){%s});", node->id, node->id,
+                  argument_list(emitter, node, cut_operand));
     else if (node->op == NODE_LIGHT_POINTS)
-        line(emitter, "v%d = call->host->place_lights(call, 0, 0);", node->id);
+        emit_line(emitter, "v%d = call->host->place_lights(call, 0, 0);", node->id);
     else if (node->index)
-        line(emitter, "v%d = call->host->run_ambient(call);", node->id);
+        emit_line(emitter, "v%d = call->host->run_ambient(call);", node->id);
     else
-        line(emitter, "v%d = call->host->run_lights(call, v%d, v%d, (Operand[]){%s});", node->id, node->id,
-             node->in[0]->id, cut_operand(emitter, node->in[1]));
+        emit_line(emitter, "v%d = call->host->run_lights(call, v%d, v%d, (Operand[]){%s});", node->id, node->id,
+                  node->in[0]->id, cut_operand(emitter, node->in[1]));
 }
 
 /* Calls. */
@@ -160,13 +148,13 @@ static void emit_question(Emitter *emitter, const Node *node)
 {
     int site = describe_site(emitter->describer, node), room = node->result_count + 1;
     if (node->varying) {
-        line(emitter, "vf r%d[%d];", node->id, room);
-        line(emitter, "ask_each(call, %d, %s, (vf[]){%s}, %d, r%d, %d);", site, mask_of(emitter, node),
-             argument_list(emitter, node, emit_bits), node->argument_count, node->id, node->result_count);
+        emit_line(emitter, "vf r%d[%d];", node->id, room);
+        emit_line(emitter, "ask_each(call, %d, %s, (vf[]){%s}, %d, r%d, %d);", site, mask_of(emitter, node),
+                  argument_list(emitter, node, emit_bits), node->argument_count, node->id, node->result_count);
     } else {
-        line(emitter, "Word r%d[%d];", node->id, room);
-        line(emitter, "call->host->ask(call, %d, (Word[]){%s}, r%d);", site, argument_list(emitter, node, word),
-             node->id);
+        emit_line(emitter, "Word r%d[%d];", node->id, room);
+        emit_line(emitter, "call->host->ask(call, %d, (Word[]){%s}, r%d);", site, argument_list(emitter, node, word),
+                  node->id);
     }
     for (int k = 0; k < node->result_count; k++) {
         const char *bits = emit_text(emitter, node->varying ? "r%d[%d]" : "(vf)splat_int(r%d[%d].i)", node->id, k);
@@ -179,11 +167,11 @@ static void emit_call(Emitter *emitter, const Node *node)
 {
     g_autoptr(GString) results = g_string_new("");
     for (int k = 0; k < node->result_count; k++) {
-        line(emitter, "%s r%d_%d;", emit_type(node->results[k]->type), node->id, k);
+        emit_line(emitter, "%s r%d_%d;", emit_type(node->results[k]->type), node->id, k);
         g_string_append_printf(results, ", &r%d_%d", node->id, k);
     }
-    line(emitter, "%s_call_%s(%s%s);", emitter->symbol, node->origin->function->name,
-         argument_list(emitter, node, emit_value), results->str);
+    emit_line(emitter, "%s_call_%s(%s%s);", emitter->symbol, node->origin->function->name,
+              argument_list(emitter, node, emit_value), results->str);
     for (int k = 0; k < node->result_count; k++)
         if (node->results[k]->live)
             define(emitter, node->results[k], emit_text(emitter, "r%d_%d", node->id, k));
@@ -196,11 +184,11 @@ static void emit_check(Emitter *emitter, const Node *node)
     const char *wrong = emit_text(emitter, "%s & %s", mask_of(emitter, node),
                                   is_index ? emit_text(emitter, "outside(%s, %d)", value, node->index) : value);
     int site = describe_site(emitter->describer, node);
-    line(emitter, "if (__builtin_expect(any(%s), 0))", wrong);
+    emit_line(emitter, "if (__builtin_expect(any(%s), 0))", wrong);
     if (is_index)
-        line(emitter, "    ask_each(call, %d, %s, (vf[]){(vf)%s}, 1, 0, 0);", site, wrong, value);
+        emit_line(emitter, "    ask_each(call, %d, %s, (vf[]){(vf)%s}, 1, 0, 0);", site, wrong, value);
     else
-        line(emitter, "    call->host->ask(call, %d, 0, 0);", site);
+        emit_line(emitter, "    call->host->ask(call, %d, 0, 0);", site);
 }
 
 static void emit_output(Emitter *emitter, const Node *node)
@@ -211,8 +199,8 @@ static void emit_output(Emitter *emitter, const Node *node)
         planes = emit_text(emitter, "g%d", node->index);
     else
         plane += described_parameter(emitter->describer, node->index)->first_export;
-    line(emitter, "AT(%s + %d * stride%s) = %s;", planes, plane, node->varying ? " + i" : "",
-         emit_bits(emitter, node->in[0]));
+    emit_line(emitter, "AT(%s + %d * stride%s) = %s;", planes, plane, node->varying ? " + i" : "",
+              emit_bits(emitter, node->in[0]));
 }
 
 /* Control. */
@@ -221,15 +209,15 @@ static void emit_if(Emitter *emitter, const Node *node)
 {
     emit_region(emitter, &node->before);
     if (node->in[0]->varying && !emitter->segment)
-        line(emitter, "if (any_point(%s, count)) {", plane_of(emitter, node->in[0]));
+        emit_line(emitter, "if (any_point(%s, count)) {", plane_of(emitter, node->in[0]));
     else
-        line(emitter, "if (any(%s)) {", emit_value(emitter, node->in[0]));
+        emit_line(emitter, "if (any(%s)) {", emit_value(emitter, node->in[0]));
     emit_region(emitter, &node->body);
     if (node->otherwise.first) {
-        line(emitter, "} else {");
+        emit_line(emitter, "} else {");
         emit_region(emitter, &node->otherwise);
     }
-    line(emitter, "}");
+    emit_line(emitter, "}");
 }
 
 static bool steers_grid(const Region *region)
@@ -243,23 +231,24 @@ static bool steers_grid(const Region *region)
 static void emit_loop(Emitter *emitter, const Node *node)
 {
     emit_region(emitter, &node->before);
-    line(emitter, "for (;;) {");
+    emit_line(emitter, "for (;;) {");
     emit_region(emitter, &node->body);
     if (!node->bounded)
-        line(emitter, "COUNT_TURN(%s, %d);", !emitter->segment && steers_grid(&node->body) ? "grid_turns" : "turns",
-             describe_site(emitter->describer, node));
-    line(emitter, "}");
+        emit_line(emitter, "COUNT_TURN(%s, %d);",
+                  !emitter->segment && steers_grid(&node->body) ? "grid_turns" : "turns",
+                  describe_site(emitter->describer, node));
+    emit_line(emitter, "}");
 }
 
 static void emit_segment(Emitter *emitter, const Node *node)
 {
-    line(emitter, "for (long i = 0; i < count; i += LANES) {");
-    line(emitter, "int turns = MOST_TURNS;");
+    emit_line(emitter, "for (long i = 0; i < count; i += LANES) {");
+    emit_line(emitter, "int turns = MOST_TURNS;");
     emitter->segment = node;
     declare_slots(emitter, node);
     emit_region(emitter, &node->body);
     emitter->segment = NULL;
-    line(emitter, "}");
+    emit_line(emitter, "}");
 }
 
 static void emit_node(Emitter *emitter, const Node *node)
@@ -269,7 +258,7 @@ static void emit_node(Emitter *emitter, const Node *node)
     case IR_SET: emit_set(emitter, node); break;
     case IR_IF: emit_if(emitter, node); break;
     case IR_LOOP: emit_loop(emitter, node); break;
-    case IR_BREAK: line(emitter, "break;"); break;
+    case IR_BREAK: emit_line(emitter, "break;"); break;
     case IR_CALL: emit_call(emitter, node); break;
     case NODE_SEGMENT: emit_segment(emitter, node); break;
     case NODE_CHECK_FINITE:
@@ -308,9 +297,9 @@ static void declare_uniform_nodes(Emitter *emitter)
         if (!node->live || node->varying || !has_value(node))
             continue;
         if (node_is_cut(node))
-            line(emitter, "%s *v%d = 0;", node->op == NODE_LIGHT_LIST ? "LightList" : "LightPoints", node->id);
+            emit_line(emitter, "%s *v%d = 0;", node->op == NODE_LIGHT_LIST ? "LightList" : "LightPoints", node->id);
         else
-            line(emitter, "%s v%d;", emit_type(node->type), node->id);
+            emit_line(emitter, "%s v%d;", emit_type(node->type), node->id);
     }
 }
 
@@ -330,7 +319,7 @@ static int assign_planes(Emitter *emitter)
             continue;
         emitter->slot_planes[id] = count;
         if (slot->length)
-            line(emitter, "__builtin_memset(PLANE(%d), 0, %d * stride * sizeof(float));", count, slot->length);
+            emit_line(emitter, "__builtin_memset(PLANE(%d), 0, %d * stride * sizeof(float));", count, slot->length);
         count += MAX(slot->length, 1);
     }
     return count;
@@ -339,11 +328,10 @@ static int assign_planes(Emitter *emitter)
 static Emitter emitter_start(GString *out, Describer *describer, const Kernel *kernel, const char *symbol)
 {
     return (Emitter){
-        .out = out,
+        .listing = listing_start(out, 0),
         .describer = describer,
         .kernel = kernel,
         .symbol = symbol,
-        .texts = g_string_chunk_new(4096),
         .node_planes = ARENA_NEW(kernel->arena, int, kernel->nodes->len),
         .slot_planes = ARENA_NEW(kernel->arena, int, kernel->slots->len),
     };
@@ -352,20 +340,20 @@ static Emitter emitter_start(GString *out, Describer *describer, const Kernel *k
 void emit_kernel(GString *out, Describer *describer, const Kernel *kernel, const char *symbol, const char *name)
 {
     Emitter emitter = emitter_start(out, describer, kernel, symbol);
-    line(&emitter, "static void %s_%s(KernelCall *call) {", symbol, name);
-    line(&emitter, "KERNEL_LOCALS;");
+    emit_line(&emitter, "static void %s_%s(KernelCall *call) {", symbol, name);
+    emit_line(&emitter, "KERNEL_LOCALS;");
     uint32_t globals = kernel_reads(kernel) | kernel_writes(kernel);
     for (IrGlobal global = 0; global < IR_GLOBAL_COUNT; global++)
         if (globals >> global & 1)
-            line(&emitter, "float *g%d = call->globals[%d]; /* %s */", global, global, ir_global_name(global));
+            emit_line(&emitter, "float *g%d = call->globals[%d]; /* %s */", global, global, ir_global_name(global));
     declare_uniform_nodes(&emitter);
     declare_slots(&emitter, NULL);
     int planes = assign_planes(&emitter);
     describer->header.scratch_planes = MAX(describer->header.scratch_planes, planes);
 
     emit_region(&emitter, &kernel->body);
-    line(&emitter, "}\n");
-    g_string_chunk_free(emitter.texts);
+    emit_line(&emitter, "}\n");
+    listing_finish(&emitter.listing);
 }
 
 void emit_function(GString *out, Describer *describer, const Kernel *kernel, const char *symbol,
@@ -379,11 +367,12 @@ void emit_function(GString *out, Describer *describer, const Kernel *kernel, con
     for (int k = 0; k < function->result_count; k++)
         g_string_append_printf(parameters, ", %s *r%d", emit_type(kernel->results[k]->type), k);
 
-    line(&emitter, "%s void %s_call_%s(%s) {", inlined ? "INLINE" : "OUTLINE", symbol, function->name, parameters->str);
+    emit_line(&emitter, "%s void %s_call_%s(%s) {", inlined ? "INLINE" : "OUTLINE", symbol, function->name,
+              parameters->str);
     declare_uniform_nodes(&emitter);
     emit_region(&emitter, &kernel->body);
     for (int k = 0; k < function->result_count; k++)
-        line(&emitter, "*r%d = %s;", k, emit_value(&emitter, kernel->results[k]));
-    line(&emitter, "}\n");
-    g_string_chunk_free(emitter.texts);
+        emit_line(&emitter, "*r%d = %s;", k, emit_value(&emitter, kernel->results[k]));
+    emit_line(&emitter, "}\n");
+    listing_finish(&emitter.listing);
 }
