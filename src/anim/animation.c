@@ -13,7 +13,7 @@ typedef struct Reading {
     double last_key_frame; /* of any curve */
 } Reading;
 
-bool animation_is_key_file(const char *path)
+static bool animation_is_key_file(const char *path)
 {
     g_autofree char *name = g_ascii_strdown(path, -1);
     return g_str_has_suffix(name, ".key") || g_str_has_suffix(name, ".key.gz");

@@ -5,8 +5,7 @@
 
 typedef struct Animation Animation;
 
-/* Judges by the name. */
-bool animation_is_key_file(const char *path);
+/* Whether any is a .key file, judging by its name. */
 bool animation_is_among(const char *const *paths);
 
 /* The files, up to a NULL, make one scene. Returns NULL after reporting a mistake, which would spoil every frame. */

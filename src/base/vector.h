@@ -82,12 +82,6 @@ static inline Box box_union(Box a, Box b)
                  {float_max(a.max.x, b.max.x), float_max(a.max.y, b.max.y), float_max(a.max.z, b.max.z)}};
 }
 
-static inline Box box_intersection(Box a, Box b)
-{
-    return (Box){{float_max(a.min.x, b.min.x), float_max(a.min.y, b.min.y), float_max(a.min.z, b.min.z)},
-                 {float_min(a.max.x, b.max.x), float_min(a.max.y, b.max.y), float_min(a.max.z, b.max.z)}};
-}
-
 static inline Box box_include(Box box, Vec3 point)
 {
     return box_union(box, (Box){point, point});

@@ -56,7 +56,7 @@ static void append_times(GString *text, const FrameReport *report)
     }
 }
 
-void stats_print_text(const FrameReport *report)
+static void stats_print_text(const FrameReport *report)
 {
     const ReyesStats *stats = &report->stats;
     const TextureStats *textures = &report->textures;

@@ -11,7 +11,5 @@ GOptionEntry stats_flag(char **name, int argc, char **argv);
 /* Without a name, the printer is NULL. */
 bool stats_choose_printer(const char *name, StatsPrinter **printer, GError **error);
 
-void stats_print_text(const FrameReport *report);
-
 /* One object, on one line. */
 void stats_print_json(const FrameReport *report);

@@ -77,20 +77,12 @@ IrShader *compile_text(const char *path, const char *text, const CompileOptions 
     bool is_sound = translate(&compilation, path, text, options, files, shader);
 
     const char **paths = ARENA_NEW(arena, const char *, files->len + 1);
-    for (guint i = 0; i < files->len; i++) {
+    for (guint i = 0; i < files->len; i++)
         paths[i] = g_array_index(files, const char *, i);
-        if (options->files_read)
-            g_ptr_array_add(options->files_read, (void *)paths[i]);
-    }
     shader->files = paths;
     if (!is_sound)
         g_clear_pointer(&shader, ir_shader_free);
     return shader;
-}
-
-IrShader *compile_file(const char *path, const CompileOptions *options, Diagnostics *diagnostics)
-{
-    return compile_text(path, NULL, options, diagnostics);
 }
 
 IrShader *compile_bundled(const char *name, Diagnostics *diagnostics)

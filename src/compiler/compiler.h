@@ -6,16 +6,14 @@
 typedef struct CompileOptions {
     const char *const *include_folders; /* searched after the including file's own; ends with NULL, or is NULL */
     const char *const *definitions;     /* "NAME" or "NAME=VALUE"; likewise */
-    GPtrArray *files_read;              /* if not NULL, gains each file's interned path, even if compiling fails */
 } CompileOptions;
 
 /*
  * A path that ends in ".sl" is RenderMan Shading Language, and any other is shader C. Gives NULL after reporting the
  * mistakes. Constants are folded, repeated work is shared, and what plainly has no effect is gone.
+ *
+ * `text` stands for what the file holds. If it is NULL, the file is read.
  */
-IrShader *compile_file(const char *path, const CompileOptions *options, Diagnostics *diagnostics);
-
-/* As if `text` were in the file `path`. */
 IrShader *compile_text(const char *path, const char *text, const CompileOptions *options, Diagnostics *diagnostics);
 
 /* The sources of the bundled shaders are part of the program. Gives NULL if none has this name, such as "plastic". */

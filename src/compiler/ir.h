@@ -285,7 +285,4 @@ const char *shader_kind_name(ShaderKind kind);
 /* Works out an operation that precedes IR_ASSUME_RANGE. `type` is its first argument's. */
 IrConstant ir_evaluate(IrOp op, IrType type, const IrConstant *arguments);
 
-/* A listing for people. Free it with g_free. */
-char *ir_shader_to_text(const IrShader *shader);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(IrShader, ir_shader_free)

@@ -208,7 +208,6 @@ static bool take_parameter(Cursor *cursor)
     } else if (!values_fit(&parameter, values, false)) {
         return fault_misfit(parser, &parameter, values);
     }
-    source.predeclared = declared == DECLARED_AS_STANDARD && !source.undeclared;
 
     Argument given = take_rest(cursor);
     parameter.count = given.count;

@@ -86,9 +86,6 @@ typedef struct ParameterSource {
      * The same name in the shader says what it really is.
      */
     bool undeclared;
-
-    /* Only the standard declarations, or another renderer's, gave its type. A shader's own type should win. */
-    bool predeclared;
 } ParameterSource;
 
 typedef struct KeyedSpan KeyedSpan; /* see rib/curve.h */

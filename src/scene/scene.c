@@ -262,7 +262,8 @@ void scene_handle(const Request *request, void *data)
     stop_after_many_errors(scene, request->where);
 }
 
-void scene_take_request(const Request *request, void *scene)
+/* For requests that were read elsewhere. */
+static void take_request(const Request *request, void *scene)
 {
     rib_reader_learn(((Scene *)scene)->reader, request);
     scene_handle(request, scene);
@@ -283,7 +284,7 @@ void scene_read_memory(Scene *scene, const char *name, const void *bytes, size_t
 void scene_play_frame(Scene *scene, const Animation *animation, int frame)
 {
     scene->numbering = animation_begin_frame(animation, frame);
-    animation_play(animation, scene->numbering, scene_take_request, scene);
+    animation_play(animation, scene->numbering, take_request, scene);
     g_clear_pointer(&scene->numbering, numbering_free);
 }
 

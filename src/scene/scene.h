@@ -83,9 +83,6 @@ void scene_read_file(Scene *scene, const char *path);
 void scene_read_memory(Scene *scene, const char *name, const void *bytes, size_t size);
 void scene_play_frame(Scene *scene, const Animation *animation, int frame);
 
-/* A RequestHandler, for requests that were read elsewhere. */
-void scene_take_request(const Request *request, void *scene);
-
 /* Says that there is no more, which is a mistake within most blocks. */
 void scene_finish(Scene *scene);
 

@@ -12,7 +12,6 @@ typedef struct Setting {
 /* Copies the value, and names it "group:name". */
 const Setting *settings_add(const Setting *settings, const char *group, const NamedValue *value, Arena *arena);
 
-/* `name` must last for ever. */
 const Setting *settings_add_floats(const Setting *settings, const char *name, const float *floats, int count,
                                    Arena *arena);
 

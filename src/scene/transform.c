@@ -23,7 +23,7 @@ int transform_movement_count(const Transform *transform)
     return transform->movement ? transform->movement->depth : 0;
 }
 
-void transform_concat(Transform *transform, const Matrix *matrix)
+static void transform_concat(Transform *transform, const Matrix *matrix)
 {
     transform->matrix = matrix_multiply(matrix, &transform->matrix);
 }

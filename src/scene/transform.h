@@ -27,7 +27,6 @@ typedef struct TransformKey {
     float degrees;
 } TransformKey;
 
-void transform_concat(Transform *transform, const Matrix *matrix);
 void transform_concat_keys(Transform *transform, const TransformKey *keys, int count, MovementPath path, Arena *arena);
 
 Matrix transform_at(const Transform *transform, float time);

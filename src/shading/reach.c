@@ -105,7 +105,7 @@ static bool space_matrix(void *data, const char *from, const char *to, Matrix *m
 static Interval texel_range(void *data, const char *file, const char *color_space)
 {
     const Case *c = data;
-    TexelEncoding encoding = g_ascii_strcasecmp(color_space, "srgb") == 0 ? TEXELS_FROM_SRGB : TEXELS_AS_STORED;
+    TexelEncoding encoding = encoding_named(word_from_string(color_space));
     Texture *texture = shading_find_texture(c->shading, word_from_string(file), encoding, NULL);
     float low = 0, high = 1;
     if (texture)

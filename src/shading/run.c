@@ -22,7 +22,7 @@ float *shading_planes(Shading *shading, int count)
     return arena_alloc_vectors(shading->arena, sizeof(float) * count * shading->grid->stride);
 }
 
-Planes shading_spread(Shading *shading, const Word *values, int count)
+static Planes spread(Shading *shading, const Word *values, int count)
 {
     float *vectors = arena_alloc_vectors(shading->arena, sizeof(float) * count * WIDEST_LANES);
     for (int k = 0; k < count; k++) {
@@ -78,12 +78,12 @@ Planes shading_answer(Shading *shading, Answer answer, const ShaderInstance *lig
 
     const GridInput *input = input_of(shading, answer.kind, answer.parameter, &is_planes);
     if (!input)
-        return shading_spread(shading, &instance->values[parameter->first_value], width);
+        return spread(shading, &instance->values[parameter->first_value], width);
     if (is_planes)
         return (Planes){input->floats, stride, -1, true};
     Word *words = ARENA_NEW(shading->arena, Word, width);
     copy_input(input, 1, width, words);
-    return shading_spread(shading, words, width);
+    return spread(shading, words, width);
 }
 
 /* The instance's, unless the primitive overrides some. */

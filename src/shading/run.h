@@ -72,7 +72,6 @@ void run_report(const Run *run, const CodeSite *site, Severity severity, const c
 
 /* These last until the next grid. */
 float *shading_planes(Shading *shading, int count);
-Planes shading_spread(Shading *shading, const Word *values, int count);
 const float *shading_operand_plane(Shading *shading, const Operand *operand);
 
 /* The present value of a parameter of one of the material's shaders, or of `light`. */

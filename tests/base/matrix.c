@@ -88,7 +88,8 @@ static void test_stretch_and_box_hold_everything(void)
 
         Box box = matrix_transform_box(&matrix, (Box){{-1, -1, -1}, {1, 1, 1}});
         Box point = box_include(box_empty(), matrix_transform_point(&matrix, p));
-        g_assert_false(box_is_empty(box_intersection(box, point)));
+        g_assert_true(point.max.x >= box.min.x && point.max.y >= box.min.y && point.max.z >= box.min.z);
+        g_assert_true(point.min.x <= box.max.x && point.min.y <= box.max.y && point.min.z <= box.max.z);
     }
     Matrix turn = matrix_rotation(33, (Vec3){1, 2, 3}), grow = matrix_scaling((Vec3){5, 5, 5});
     Matrix similar = matrix_multiply(&turn, &grow);

@@ -1,6 +1,7 @@
 /* Files as people write them: parameters, includes, encodings and mistakes. */
 #include "../support/scratch.h"
 #include "compiler/compiler.h"
+#include "ir_text.h"
 
 #include <string.h>
 

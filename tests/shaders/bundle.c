@@ -33,7 +33,7 @@ static void test_header_declares_the_built_ins(void)
     g_autoptr(Scratch) scratch = scratch_new();
     g_autoptr(Diagnostics) diagnostics = diagnostics_new(NULL, NULL);
     const char *path = scratch_source_path(scratch, "tests/shaders/sampler/everything.c");
-    g_autoptr(IrShader) shader = compile_file(path, NULL, diagnostics);
+    g_autoptr(IrShader) shader = compile_text(path, NULL, NULL, diagnostics);
     g_assert_nonnull(shader);
     assert_valid_c(scratch, path);
 }

@@ -137,11 +137,6 @@ static inline bool node_is_leaf(const Node *node)
     return node->op >= NODE_CONSTANT && node->op <= NODE_EVERY_POINT;
 }
 
-static inline bool node_is_control(const Node *node)
-{
-    return node->op == IR_IF || node->op == IR_LOOP;
-}
-
 static inline bool node_is_derivative(const Node *node)
 {
     return node->op == IR_DU || node->op == IR_DV;

@@ -1,5 +1,4 @@
-/* Lists the IR for people: %7 is a value, and $7 a variable. */
-#include "compiler/ir.h"
+#include "ir_text.h"
 
 static void append_value(GString *text, const IrShader *shader, IrValue value)
 {
