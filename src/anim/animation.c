@@ -4,14 +4,14 @@
 
 #include <math.h>
 
-typedef struct Reading {
+typedef struct KeyReading {
     Animation *animation;
     Diagnostics *diagnostics;
     Key *open_key;
     GPtrArray *tweens; /* requests, which may name keys that come later */
     const Request *frames;
     double last_key_frame; /* of any curve */
-} Reading;
+} KeyReading;
 
 static bool animation_is_key_file(const char *path)
 {
@@ -35,13 +35,13 @@ static Key *add_key(Animation *animation, int number, Location where)
     return key;
 }
 
-static void check_key_closed(const Reading *reading)
+static void check_key_closed(const KeyReading *reading)
 {
     if (reading->open_key)
         report_error(reading->diagnostics, reading->open_key->where, "this KeyFrameBegin has no KeyFrameEnd");
 }
 
-static void begin_key(Reading *reading, const Request *request)
+static void begin_key(KeyReading *reading, const Request *request)
 {
     Animation *animation = reading->animation;
     check_key_closed(reading);
@@ -59,7 +59,7 @@ static void begin_key(Reading *reading, const Request *request)
     animation->tail = g_ptr_array_new();
 }
 
-static void end_key(Reading *reading, const Request *request)
+static void end_key(KeyReading *reading, const Request *request)
 {
     if (reading->open_key)
         reading->open_key->end = request->where;
@@ -68,7 +68,7 @@ static void end_key(Reading *reading, const Request *request)
     reading->open_key = NULL;
 }
 
-static void add_to_scene(Reading *reading, const Request *request)
+static void add_to_scene(KeyReading *reading, const Request *request)
 {
     Animation *animation = reading->animation;
     g_ptr_array_add(reading->open_key ? reading->open_key->requests : animation->tail,
@@ -81,7 +81,7 @@ static void add_to_scene(Reading *reading, const Request *request)
 
 static void sort_request(const Request *request, void *data)
 {
-    Reading *reading = data;
+    KeyReading *reading = data;
     Animation *animation = reading->animation;
     if (request->keyed_count && request->kind != RIB_DEFINE && request_kind_has(request->kind, REQUEST_ANIMATES))
         report_error(reading->diagnostics, request->where, "%s cannot take a curve", request_form(request->kind)->name);
@@ -103,7 +103,7 @@ static void sort_request(const Request *request, void *data)
 }
 
 /* With no tween, the scene is written once, and only its curves move. */
-static void time_short_form(const Reading *reading, const char *path)
+static void time_short_form(const KeyReading *reading, const char *path)
 {
     Animation *animation = reading->animation;
     if (animation->keys->len > 1) {
@@ -123,7 +123,7 @@ static void time_short_form(const Reading *reading, const char *path)
     g_array_append_val(animation->tweens, ((Tween){key, key, .start = 1, .end = (int)count}));
 }
 
-static void time_animation(const Reading *reading, const char *path)
+static void time_animation(const KeyReading *reading, const char *path)
 {
     Animation *animation = reading->animation;
     Timing *timing = &animation->timing;
@@ -163,7 +163,7 @@ Animation *animation_read(const char *const *paths, Diagnostics *diagnostics)
     };
 
     g_autoptr(GPtrArray) tweens = g_ptr_array_new();
-    Reading reading = {.animation = animation, .diagnostics = own, .tweens = tweens, .last_key_frame = 1};
+    KeyReading reading = {.animation = animation, .diagnostics = own, .tweens = tweens, .last_key_frame = 1};
     const char *key_file = paths[0];
     for (const char *const *path = paths; *path; path++) {
         rib_read_file(animation->reader, *path, NOWHERE, sort_request, &reading);

@@ -182,14 +182,14 @@ static void give_line(Player *player, int line)
 }
 
 /* A FrameBegin block, or a world outside any. */
-typedef struct Pass {
+typedef struct PassLines {
     int begin, end; /* the first and last lines; `end` is past the script if the block is left open */
     bool framed;
-} Pass;
+} PassLines;
 
-static Pass find_pass(const Player *player, int from)
+static PassLines find_pass(const Player *player, int from)
 {
-    Pass pass = {.begin = from};
+    PassLines pass = {.begin = from};
     while (pass.begin < player->length && kind_of(player, pass.begin) != RIB_FRAME_BEGIN &&
            kind_of(player, pass.begin) != RIB_WORLD_BEGIN)
         pass.begin++;
@@ -239,7 +239,7 @@ static void add_lines(GArray *lines, int first, int end)
 static void give_passes(Player *player)
 {
     g_autoptr(GArray) inherited = g_array_new(false, false, sizeof(int));
-    Pass pass = find_pass(player, 0);
+    PassLines pass = find_pass(player, 0);
     for (int next = 0; next < player->length;) {
         g_autoptr(GArray) lines = g_array_copy(inherited);
         add_lines(lines, next, pass.begin);
@@ -249,7 +249,7 @@ static void give_passes(Player *player)
                 g_array_append_val(inherited, next);
 
         next = pass.end + 1;
-        Pass following = find_pass(player, next);
+        PassLines following = find_pass(player, next);
         if (following.begin >= player->length) {
             add_lines(lines, next, player->length);
             next = player->length;

@@ -4,21 +4,21 @@
 
 #include <math.h>
 
-typedef enum Word { FROM, TO, FRAMES, EASE_IN, EASE_OUT, OUTPUT, ALL, SMOOTH, LINEAR, WORD_COUNT } Word;
+typedef enum TweenWord { FROM, TO, FRAMES, EASE_IN, EASE_OUT, OUTPUT, ALL, SMOOTH, LINEAR, WORD_COUNT } TweenWord;
 
 static const char *const words[WORD_COUNT] = {"from",   "to",  "frames", "easein", "easeout",
                                               "output", "all", "smooth", "linear"};
 
 /* What one Tween request says. `where` is NOWHERE for a word that it lacks. */
-typedef struct Setting {
+typedef struct TweenSetting {
     Location where;
     double number;
-} Setting;
+} TweenSetting;
 
-static Word find_word(const Argument *argument, Diagnostics *diagnostics)
+static TweenWord find_word(const Argument *argument, Diagnostics *diagnostics)
 {
     const char *text = argument->strings && argument->count == 1 ? argument->strings[0] : "";
-    for (Word word = 0; word < WORD_COUNT; word++)
+    for (TweenWord word = 0; word < WORD_COUNT; word++)
         if (g_str_equal(text, words[word]))
             return word;
 
@@ -32,11 +32,11 @@ static Word find_word(const Argument *argument, Diagnostics *diagnostics)
     return WORD_COUNT;
 }
 
-static bool read_settings(const Request *request, Setting settings[WORD_COUNT], Diagnostics *diagnostics)
+static bool read_settings(const Request *request, TweenSetting settings[WORD_COUNT], Diagnostics *diagnostics)
 {
     const Argument *end = request->arguments + request->argument_count;
     for (const Argument *argument = request->arguments; argument < end; argument++) {
-        Word word = find_word(argument, diagnostics);
+        TweenWord word = find_word(argument, diagnostics);
         if (word == WORD_COUNT)
             return false;
         settings[word].where = argument->where;
@@ -57,7 +57,7 @@ static bool read_settings(const Request *request, Setting settings[WORD_COUNT], 
     return true;
 }
 
-static const Key *find_key(const Animation *animation, const Setting *setting, Diagnostics *diagnostics)
+static const Key *find_key(const Animation *animation, const TweenSetting *setting, Diagnostics *diagnostics)
 {
     for (guint i = 0; i < animation->keys->len; i++) {
         const Key *key = animation->keys->pdata[i];
@@ -68,7 +68,7 @@ static const Key *find_key(const Animation *animation, const Setting *setting, D
     return NULL;
 }
 
-static void add_tween(Animation *animation, const Setting settings[WORD_COUNT], Diagnostics *diagnostics)
+static void add_tween(Animation *animation, const TweenSetting settings[WORD_COUNT], Diagnostics *diagnostics)
 {
     Tween tween = {
         .from = find_key(animation, &settings[FROM], diagnostics),
@@ -100,7 +100,7 @@ static void add_tween(Animation *animation, const Setting settings[WORD_COUNT], 
 
 void tweens_add(Animation *animation, const Request *request, Diagnostics *diagnostics)
 {
-    Setting settings[WORD_COUNT] = {0};
+    TweenSetting settings[WORD_COUNT] = {0};
     if (!read_settings(request, settings, diagnostics))
         return;
 

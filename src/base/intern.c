@@ -7,10 +7,10 @@
 
 enum { PAGE_SIZE = 1 << 15, PAGE_COUNT = 1 << 16 };
 
-typedef struct Entry {
+typedef struct Interned {
     int number;
     char text[];
-} Entry;
+} Interned;
 
 static GMutex lock;
 static GHashTable *texts;
@@ -27,7 +27,7 @@ static const char *add(const char *text)
         memory = arena_new();
     }
     size_t size = strlen(text) + 1;
-    Entry *entry = arena_alloc(memory, sizeof(Entry) + size);
+    Interned *entry = arena_alloc(memory, sizeof(Interned) + size);
     entry->number = count + 1;
     g_hash_table_add(texts, memcpy(entry->text, text, size));
     if (count % PAGE_SIZE == 0)
@@ -71,7 +71,7 @@ bool is_interned(const char *text)
 
 int interned_number(const char *interned)
 {
-    return ((const Entry *)(interned - offsetof(Entry, text)))->number;
+    return ((const Interned *)(interned - offsetof(Interned, text)))->number;
 }
 
 const char *interned_by_number(int number)

@@ -9,7 +9,7 @@
 typedef struct Crew {
     const BatchOptions *options; /* with its shaders and textures */
     Diagnostics *diagnostics;
-    Queue *queue;
+    TaskQueue *queue;
     GMutex observer_lock;
     double share_done; /* negative if the size of the batch is not known */
 } Crew;

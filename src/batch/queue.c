@@ -8,7 +8,7 @@ enum {
 };
 
 struct Task {
-    Queue *queue;
+    TaskQueue *queue;
     TaskOptions options;
     GHashTable *read_names; /* without their folders, which a search path leaves uncertain */
     GHashTable *writes;     /* from each path to its name */
@@ -17,7 +17,7 @@ struct Task {
     int threads;
 };
 
-struct Queue {
+struct TaskQueue {
     GMutex lock;
     GCond changed;
     GThreadPool *pool;
@@ -56,7 +56,7 @@ static bool must_follow(const Task *task, const Task *earlier)
 }
 
 /* Returns the threads that the task may take now, or 0. */
-static int threads_to_start(const Queue *queue, const Task *task)
+static int threads_to_start(const TaskQueue *queue, const Task *task)
 {
     for (const GList *link = queue->tasks.head; link->data != task; link = link->next)
         if (!((const Task *)link->data)->started || must_follow(task, link->data))
@@ -70,7 +70,7 @@ static int threads_to_start(const Queue *queue, const Task *task)
     return share <= queue->idle_threads ? share : 0;
 }
 
-static TaskStart wait_to_start(Queue *queue, Task *task)
+static TaskStart wait_to_start(TaskQueue *queue, Task *task)
 {
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&queue->lock);
     while ((task->threads = threads_to_start(queue, task)) == 0)
@@ -81,7 +81,7 @@ static TaskStart wait_to_start(Queue *queue, Task *task)
     return (TaskStart){task, task->threads, find_read(task, queue->spoiled)};
 }
 
-static void release_threads(Queue *queue, Task *task)
+static void release_threads(TaskQueue *queue, Task *task)
 {
     queue->idle_threads += task->threads;
     task->threads = 0;
@@ -95,7 +95,7 @@ void queue_release_threads(Task *task)
     g_mutex_unlock(&task->queue->lock);
 }
 
-static void retire(Queue *queue, Task *task, bool written)
+static void retire(TaskQueue *queue, Task *task, bool written)
 {
     g_mutex_lock(&queue->lock);
     GHashTableIter iterator;
@@ -122,9 +122,9 @@ static void run_task(void *data, void *queue)
     retire(queue, task, task->options.run(&start, task->options.data));
 }
 
-Queue *queue_new(int threads)
+TaskQueue *queue_new(int threads)
 {
-    Queue *queue = g_new0(Queue, 1);
+    TaskQueue *queue = g_new0(TaskQueue, 1);
     g_mutex_init(&queue->lock);
     g_cond_init(&queue->changed);
     queue->pool = g_thread_pool_new(run_task, queue, -1, FALSE, NULL);
@@ -134,14 +134,14 @@ Queue *queue_new(int threads)
     return queue;
 }
 
-static bool has_room_for(const Queue *queue, const Task *task)
+static bool has_room_for(const TaskQueue *queue, const Task *task)
 {
     int queued = (int)queue->tasks.length;
     return queued == 0 || (queued < (is_large(task) ? 3 : 2 * queue->threads + 1) &&
                            (!task->options.faces || queue->faces + task->options.faces <= MOST_FACES_QUEUED));
 }
 
-void queue_add(Queue *queue, const TaskOptions *options)
+void queue_add(TaskQueue *queue, const TaskOptions *options)
 {
     Task *task = g_new0(Task, 1);
     *task = (Task){.queue = queue,
@@ -165,7 +165,7 @@ void queue_add(Queue *queue, const TaskOptions *options)
     g_thread_pool_push(queue->pool, task, NULL);
 }
 
-void queue_free(Queue *queue)
+void queue_free(TaskQueue *queue)
 {
     g_thread_pool_free(queue->pool, FALSE, TRUE);
     g_hash_table_unref(queue->spoiled);

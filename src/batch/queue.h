@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef struct Queue Queue;
+typedef struct TaskQueue TaskQueue;
 typedef struct Task Task;
 
 typedef struct TaskStart {
@@ -25,13 +25,13 @@ typedef struct TaskOptions {
     void *data;
 } TaskOptions;
 
-Queue *queue_new(int threads);
+TaskQueue *queue_new(int threads);
 
 /* Waits while the queue is full. */
-void queue_add(Queue *queue, const TaskOptions *options);
+void queue_add(TaskQueue *queue, const TaskOptions *options);
 
 /* Lets the next task start while this one only waits for the disk. */
 void queue_release_threads(Task *task);
 
 /* Waits for all tasks. */
-void queue_free(Queue *queue);
+void queue_free(TaskQueue *queue);

@@ -52,7 +52,7 @@ static BatchResult assemble(const Comparison *comparison, const Call *call, Diag
     }
 
     bool any_failed = false;
-    for (const Entry *entry = report->entries; entry < report->entries + report->count; entry++) {
+    for (const ReportEntry *entry = report->entries; entry < report->entries + report->count; entry++) {
         if (entry->result->error && diagnostics_error_count(diagnostics) == 0)
             report_note(diagnostics, NOWHERE, "variant %d failed: %s", entry->variant->number, entry->result->error);
         any_failed |= entry->result->error != NULL;

@@ -8,13 +8,13 @@ typedef enum Metric { METRIC_MAX, METRIC_MEAN, METRIC_RMS, METRIC_FLIP, METRIC_C
 
 static const char *const metric_names[] = {"max", "mean", "rms", "flip"};
 
-typedef struct Request {
+typedef struct DiffCall {
     const char *paths[2];
     const char *heat_map; /* or NULL */
     Metric metric;
     double threshold;
     gboolean json;
-} Request;
+} DiffCall;
 
 static double metric_value(const Difference *difference, Metric metric)
 {
@@ -60,37 +60,36 @@ static bool write_heat_map(const Difference *difference, const char *path, GErro
 }
 
 /* False, with no error, if the images are further apart than the threshold. */
-static bool compare(const Request *request, GError **error)
+static bool compare(const DiffCall *call, GError **error)
 {
-    g_autoptr(Image) a = image_read(request->paths[0], error);
-    g_autoptr(Image) b = a ? image_read(request->paths[1], error) : NULL;
+    g_autoptr(Image) a = image_read(call->paths[0], error);
+    g_autoptr(Image) b = a ? image_read(call->paths[1], error) : NULL;
     g_auto(Difference) difference = {0};
     if (!b || !difference_measure(&difference, a, b, 0, error))
         return false;
 
-    bool passes = metric_value(&difference, request->metric) <= request->threshold;
-    if (request->json) {
+    bool passes = metric_value(&difference, call->metric) <= call->threshold;
+    if (call->json) {
         print_json(&difference, passes);
     } else {
         print_text(&difference);
-        printf("%s: %s is %s the threshold of %g\n", passes ? "pass" : "fail", metric_names[request->metric],
-               passes ? "within" : "past", request->threshold);
+        printf("%s: %s is %s the threshold of %g\n", passes ? "pass" : "fail", metric_names[call->metric],
+               passes ? "within" : "past", call->threshold);
     }
-    return (!request->heat_map || write_heat_map(&difference, request->heat_map, error)) && passes;
+    return (!call->heat_map || write_heat_map(&difference, call->heat_map, error)) && passes;
 }
 
 static int run(int argc, char **argv)
 {
-    Request request = {0};
+    DiffCall call = {0};
     g_auto(GStrv) files = NULL;
     g_autofree char *heat_map = NULL;
     g_autofree char *metric = NULL;
     const GOptionEntry flags[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &heat_map, "Write a heat map of the perceptual error", "FILE"},
-        {"threshold", 0, 0, G_OPTION_ARG_DOUBLE, &request.threshold, "Exit with 1 past this, where 1 is white (0)",
-         "X"},
+        {"threshold", 0, 0, G_OPTION_ARG_DOUBLE, &call.threshold, "Exit with 1 past this, where 1 is white (0)", "X"},
         {"metric", 0, 0, G_OPTION_ARG_STRING, &metric, "What the threshold limits (max)", "max|mean|rms|flip"},
-        {"json", 0, 0, G_OPTION_ARG_NONE, &request.json, "Print the figures as one JSON object", NULL},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &call.json, "Print the figures as one JSON object", NULL},
         {G_OPTION_REMAINING, .arg = G_OPTION_ARG_FILENAME_ARRAY, &files},
         {0},
     };
@@ -98,19 +97,19 @@ static int run(int argc, char **argv)
         return EXIT_USAGE;
     if (!files || g_strv_length(files) != 2)
         return command_misuse(&diff_command, "name two images");
-    if (!(request.threshold >= 0))
+    if (!(call.threshold >= 0))
         return command_misuse(&diff_command, "the threshold must be 0 or more");
-    while (metric && !g_str_equal(metric, metric_names[request.metric]))
-        if (++request.metric == METRIC_COUNT)
+    while (metric && !g_str_equal(metric, metric_names[call.metric]))
+        if (++call.metric == METRIC_COUNT)
             return command_misuse(&diff_command, "the metric is max, mean, rms or flip, not '%s'", metric);
     if (heat_map && image_format_for_path(heat_map, FORMAT_TIFF) == FORMAT_EXR)
         return command_misuse(&diff_command, "the heat map is a PNG, TIFF or JPEG file");
-    request.paths[0] = files[0];
-    request.paths[1] = files[1];
-    request.heat_map = heat_map;
+    call.paths[0] = files[0];
+    call.paths[1] = files[1];
+    call.heat_map = heat_map;
 
     g_autoptr(GError) error = NULL;
-    if (compare(&request, &error))
+    if (compare(&call, &error))
         return EXIT_SUCCESS;
     if (error)
         fprintf(stderr, "ribtide diff: %s\n", error->message);

@@ -26,14 +26,14 @@ typedef struct Logbook {
     GString *errors;
 } Logbook;
 
-typedef struct Worker {
+typedef struct NodeWorker {
     const Job *job;
     Logbook logbook;
     const atomic_bool *cancel;
     GHashTable *unbegun, *unwritten; /* from a picture's path to its unit */
     gint64 last_end;
     bool failed;
-} Worker;
+} NodeWorker;
 
 static void logbook_init(Logbook *logbook)
 {
@@ -60,7 +60,7 @@ static const char *logbook_errors(const Logbook *logbook)
 }
 
 /* A unit that cannot be recorded, as on a full disk, counts as lost. */
-static void record(Worker *worker, int unit, UnitPhase phase)
+static void record(NodeWorker *worker, int unit, UnitPhase phase)
 {
     UnitState state = {.phase = phase, .slurm_job = slurm_own_id()};
     gint64 now = g_get_monotonic_time();
@@ -76,7 +76,7 @@ static void record(Worker *worker, int unit, UnitPhase phase)
     worker->failed |= phase == UNIT_FAILED || error;
 }
 
-static void record_frame(Worker *worker, GHashTable *units, const FrameReport *report, UnitPhase phase)
+static void record_frame(NodeWorker *worker, GHashTable *units, const FrameReport *report, UnitPhase phase)
 {
     void *unit = NULL;
     if (!report->is_pass && g_hash_table_steal_extended(units, report->path, NULL, &unit))
@@ -85,7 +85,7 @@ static void record_frame(Worker *worker, GHashTable *units, const FrameReport *r
 
 static void note_progress(const BatchProgress *update, void *data)
 {
-    Worker *worker = data;
+    NodeWorker *worker = data;
     progress_update(worker->logbook.progress, update);
     if (update->frame_share < 1)
         record_frame(worker, worker->unbegun, update->frame, UNIT_BEGUN);
@@ -93,7 +93,7 @@ static void note_progress(const BatchProgress *update, void *data)
 
 static void note_frame(const FrameReport *report, void *data)
 {
-    Worker *worker = data;
+    NodeWorker *worker = data;
     progress_end_frame(worker->logbook.progress, report);
     if (report->outcome == FRAME_WRITTEN)
         record_frame(worker, worker->unwritten, report, UNIT_DONE);
@@ -129,7 +129,7 @@ static bool run_batch(const Job *job, const int *units, int count, const BatchOp
 }
 
 /* Whole frames, or else one crop. Leaves in `units` those that it did not write, and returns how many they are. */
-static int render_pictures(Worker *worker, int *units, int count)
+static int render_pictures(NodeWorker *worker, int *units, int count)
 {
     const Job *job = worker->job;
     g_autoptr(GHashTable) unbegun = worker->unbegun = g_hash_table_new(NULL, NULL);
@@ -170,7 +170,7 @@ static int run_compare(const Job *job, const char *step)
 }
 
 /* A variant that a signal ends is left as lost. */
-static void render_variant(Worker *worker, int unit)
+static void render_variant(NodeWorker *worker, int unit)
 {
     g_autofree char *step = g_strdup_printf("--variant=%d", unit + 1);
     record(worker, unit, UNIT_BEGUN);
@@ -182,7 +182,7 @@ static void render_variant(Worker *worker, int unit)
         record(worker, unit, status == 0 ? UNIT_DONE : UNIT_FAILED);
 }
 
-static void render_alone(Worker *worker, int unit)
+static void render_alone(NodeWorker *worker, int unit)
 {
     g_string_truncate(worker->logbook.errors, 0);
     if (job_is_comparison(worker->job))
@@ -194,7 +194,7 @@ static void render_alone(Worker *worker, int unit)
 /* Slurm may start a task afresh after a node fails, so some of its units may be over already. */
 static bool work(const Job *job, GArray *units)
 {
-    Worker worker = {.job = job, .cancel = signals_catch(), .last_end = g_get_monotonic_time()};
+    NodeWorker worker = {.job = job, .cancel = signals_catch(), .last_end = g_get_monotonic_time()};
     logbook_init(&worker.logbook);
     for (guint i = units->len; i-- > 0;)
         if (unit_phase_is_final(unit_state(job, g_array_index(units, int, i)).phase))

@@ -3,11 +3,11 @@
 
 #include <stdio.h>
 
-typedef struct Request {
+typedef struct TextureCall {
     gboolean latlong, cube, shadow;
     double degrees;
     MakeOptions options;
-} Request;
+} TextureCall;
 
 /* "clamp" is both directions, and "periodic,clamp" is s and then t. */
 static bool parse_wrap(const char *text, WrapMode wrap[2])
@@ -20,44 +20,44 @@ static bool parse_wrap(const char *text, WrapMode wrap[2])
     return wrap[0] != WRAP_UNSTATED && wrap[1] != WRAP_UNSTATED;
 }
 
-static bool make(const Request *request, const char *const *files, GError **error)
+static bool make(const TextureCall *call, const char *const *files, GError **error)
 {
-    if (request->cube)
-        return make_cube_environment(files, files[CUBE_FACES], (float)request->degrees, &request->options, error);
-    if (request->latlong)
-        return make_latlong_environment(files[0], files[1], &request->options, error);
-    return (request->shadow ? make_shadow : make_texture)(files[0], files[1], &request->options, error);
+    if (call->cube)
+        return make_cube_environment(files, files[CUBE_FACES], (float)call->degrees, &call->options, error);
+    if (call->latlong)
+        return make_latlong_environment(files[0], files[1], &call->options, error);
+    return (call->shadow ? make_shadow : make_texture)(files[0], files[1], &call->options, error);
 }
 
 static int run(int argc, char **argv)
 {
-    Request request = {.degrees = 90};
+    TextureCall call = {.degrees = 90};
     g_auto(GStrv) files = NULL;
     g_autofree char *wrap = NULL;
     const GOptionEntry flags[] = {
         {"wrap", 0, 0, G_OPTION_ARG_STRING, &wrap, "Past the edges: periodic (the default), clamp or black", "S[,T]"},
-        {"latlong", 0, 0, G_OPTION_ARG_NONE, &request.latlong, "Make an environment from a panorama", NULL},
-        {"cube", 0, 0, G_OPTION_ARG_NONE, &request.cube, "Make an environment from faces +x -x +y -y +z -z", NULL},
-        {"fov", 0, 0, G_OPTION_ARG_DOUBLE, &request.degrees, "The field of view of each cube face (90)", "DEGREES"},
-        {"shadow", 0, 0, G_OPTION_ARG_NONE, &request.shadow, "Make a shadow map from a depth file", NULL},
-        {"threads", 't', 0, G_OPTION_ARG_INT, &request.options.threads, "Use this many threads (all processors)", "N"},
+        {"latlong", 0, 0, G_OPTION_ARG_NONE, &call.latlong, "Make an environment from a panorama", NULL},
+        {"cube", 0, 0, G_OPTION_ARG_NONE, &call.cube, "Make an environment from faces +x -x +y -y +z -z", NULL},
+        {"fov", 0, 0, G_OPTION_ARG_DOUBLE, &call.degrees, "The field of view of each cube face (90)", "DEGREES"},
+        {"shadow", 0, 0, G_OPTION_ARG_NONE, &call.shadow, "Make a shadow map from a depth file", NULL},
+        {"threads", 't', 0, G_OPTION_ARG_INT, &call.options.threads, "Use this many threads (all processors)", "N"},
         {G_OPTION_REMAINING, .arg = G_OPTION_ARG_FILENAME_ARRAY, &files},
         {0},
     };
     if (!command_parse(&texture_command, flags, NULL, argc, argv))
         return EXIT_USAGE;
-    if (request.latlong + request.cube + request.shadow + (wrap != NULL) > 1)
+    if (call.latlong + call.cube + call.shadow + (wrap != NULL) > 1)
         return command_misuse(&texture_command, "give only one of --wrap, --latlong, --cube and --shadow");
-    if (wrap && !parse_wrap(wrap, request.options.wrap))
+    if (wrap && !parse_wrap(wrap, call.options.wrap))
         return command_misuse(&texture_command, "a wrap mode is periodic, clamp or black, not '%s'", wrap);
-    if (request.options.threads < 0)
+    if (call.options.threads < 0)
         return command_misuse(&texture_command, "the number of threads cannot be negative");
-    if (!files || g_strv_length(files) != (request.cube ? CUBE_FACES : 1) + 1U)
+    if (!files || g_strv_length(files) != (call.cube ? CUBE_FACES : 1) + 1U)
         return command_misuse(&texture_command, "name %s and then the map to write",
-                              request.cube ? "six faces" : "an image");
+                              call.cube ? "six faces" : "an image");
 
     g_autoptr(GError) error = NULL;
-    if (make(&request, (const char *const *)files, &error))
+    if (make(&call, (const char *const *)files, &error))
         return EXIT_SUCCESS;
     fprintf(stderr, "ribtide texture: %s\n", error->message);
     return EXIT_FAILURE;

@@ -41,17 +41,17 @@ char *comparison_command(const Comparison *comparison, const Variant *variant)
 
 /* Rendering */
 
-typedef struct Run {
+typedef struct VariantRun {
     const Comparison *comparison;
     int done, count;
     GlRenderer *gl;
     GPtrArray *libraries; /* the last is in use; the OpenGL renderer may remember the others' shaders */
     Diagnostics *diagnostics;
-} Run;
+} VariantRun;
 
 static void show_progress(const BatchProgress *of_variant, void *data)
 {
-    const Run *run = data;
+    const VariantRun *run = data;
     const BatchObserver *observer = &run->comparison->options.observer;
     BatchProgress progress = *of_variant;
     progress.batch_share = (run->done + progress.batch_share) / run->count;
@@ -60,7 +60,7 @@ static void show_progress(const BatchProgress *of_variant, void *data)
 
 static void show_frame(const FrameReport *report, void *data)
 {
-    const BatchObserver *observer = &((Run *)data)->comparison->options.observer;
+    const BatchObserver *observer = &((VariantRun *)data)->comparison->options.observer;
     if (observer->frame_ended)
         observer->frame_ended(report, observer->data);
 }
@@ -78,7 +78,7 @@ static bool is_already_rendered(const Comparison *comparison, const Variant *var
 }
 
 /* A library gives the cause of a mistake only once, so it is retired after a failure. */
-static Result *render_with_library(Run *run, const Variant *variant, const char *command, BatchOptions options,
+static Result *render_with_library(VariantRun *run, const Variant *variant, const char *command, BatchOptions options,
                                    Diagnostics *diagnostics)
 {
     options.shaders = run->libraries->pdata[run->libraries->len - 1];
@@ -89,7 +89,7 @@ static Result *render_with_library(Run *run, const Variant *variant, const char 
 }
 
 /* OpenGL compiles a shader when it first draws with it, which is no part of a variant's cost. */
-static void warm_up(Run *run, const Variant *variant, BatchOptions options)
+static void warm_up(VariantRun *run, const Variant *variant, BatchOptions options)
 {
     enum { SIDE = 32 };
     g_autoptr(Diagnostics) silence = diagnostics_new_silent();
@@ -99,7 +99,7 @@ static void warm_up(Run *run, const Variant *variant, BatchOptions options)
 }
 
 /* Each variant loads its own textures, as it would alone. If they were shared, the first would seem the slowest. */
-static BatchResult render_variant(Run *run, const Variant *variant)
+static BatchResult render_variant(VariantRun *run, const Variant *variant)
 {
     const Comparison *comparison = run->comparison;
     g_autofree char *command = comparison_command(comparison, variant);
@@ -134,7 +134,8 @@ BatchResult comparison_render(const Comparison *comparison, int first, int last,
         return BATCH_STOPPED;
     }
 
-    Run run = {comparison, .count = last - first + 1, .gl = gl, .libraries = libraries, .diagnostics = diagnostics};
+    VariantRun run = {comparison, .count = last - first + 1, .gl = gl, .libraries = libraries,
+                      .diagnostics = diagnostics};
     BatchResult worst = BATCH_DONE;
     for (; run.done < run.count && worst != BATCH_STOPPED; run.done++) {
         BatchResult outcome = render_variant(&run, &comparison->variants->all[first - 1 + run.done]);

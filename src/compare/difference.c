@@ -10,18 +10,18 @@
 enum { BLOCK_SIZE = 128, BLOCK_SPAN = BLOCK_SIZE + 2 * FLIP_REACH, BLOCK_STRIDE = 176 };
 enum { PLANE_SIZE = BLOCK_STRIDE * BLOCK_SPAN, FIRST_INSIDE = (BLOCK_STRIDE + 1) * FLIP_REACH };
 
-typedef struct Block {
+typedef struct PixelBlock {
     int x, y, width, height;
     double sum, sum_of_squares, largest, flip_sum;
     int largest_x, largest_y, pixels_differing;
-} Block;
+} PixelBlock;
 
-typedef struct Comparison {
+typedef struct ImagePair {
     const Image *images[2];
     int colors, channels; /* that are compared: all but alpha, and all */
-    Block *blocks;
+    PixelBlock *blocks;
     Image *flip_map;
-} Comparison;
+} ImagePair;
 
 static int color_count(const ImageSpec *spec)
 {
@@ -36,7 +36,7 @@ static void multiply_by_alpha(float *pixel, int count, int channels)
 }
 
 /* Fills a plane for each channel with the block and its margin, which repeats the edge of the image. */
-static void load_planes(const Comparison *comparison, const Image *image, const Block *block, float *planes)
+static void load_planes(const ImagePair *pair, const Image *image, const PixelBlock *block, float *planes)
 {
     const ImageSpec *spec = &image->spec;
     int left = MAX(block->x - FLIP_REACH, 0), right = MIN(block->x + block->width + FLIP_REACH, spec->width);
@@ -53,8 +53,8 @@ static void load_planes(const Comparison *comparison, const Image *image, const 
         image_get_row(&span, 0, row);
         if (spec->alpha_is_straight)
             multiply_by_alpha(row, right - left, spec->channels);
-        for (int c = 0; c < comparison->channels; c++) {
-            int channel = c == comparison->colors ? spec->channels - 1 : color_count(spec) == 1 ? 0 : c;
+        for (int c = 0; c < pair->channels; c++) {
+            int channel = c == pair->colors ? spec->channels - 1 : color_count(spec) == 1 ? 0 : c;
             for (int x = 0; x < width; x++)
                 planes[c * PLANE_SIZE + x] = row[offsets[x] + channel];
         }
@@ -68,7 +68,7 @@ static double distance(float a, float b)
     return isnan(a) || isnan(b) ? INFINITY : fabs((double)a - b);
 }
 
-static void add_samples(Block *block, int channels, const float *a, const float *b)
+static void add_samples(PixelBlock *block, int channels, const float *a, const float *b)
 {
     double sum = 0, sum_of_squares = 0;
     for (int y = 0; y < block->height; y++) {
@@ -92,24 +92,24 @@ static void add_samples(Block *block, int channels, const float *a, const float 
     block->sum_of_squares = sum_of_squares;
 }
 
-static void add_flip(const Comparison *comparison, Block *block, float *const planes[2])
+static void add_flip(const ImagePair *pair, PixelBlock *block, float *const planes[2])
 {
     FlipBlock flip = {block->width, block->height, .stride = BLOCK_STRIDE};
     for (int image = 0; image < 2; image++) {
         for (int c = 0; c < 3; c++) {
             flip.rgb[image][c] = planes[image] + (size_t)c * PLANE_SIZE;
-            if (c >= comparison->colors)
+            if (c >= pair->colors)
                 memcpy(flip.rgb[image][c], planes[image], PLANE_SIZE * sizeof(float));
         }
     }
     g_autofree float *errors = g_new(float, PLANE_SIZE);
     SIMD_PICK(flip_measure)(&flip, errors);
 
-    Image span = *comparison->flip_map;
+    Image span = *pair->flip_map;
     span.spec.width = block->width;
     for (int y = 0; y < block->height; y++) {
         const float *row = errors + (size_t)y * BLOCK_STRIDE;
-        span.samples = image_row(comparison->flip_map, block->y + y) + block->x;
+        span.samples = image_row(pair->flip_map, block->y + y) + block->x;
         image_set_row(&span, 0, row);
         for (int x = 0; x < block->width; x++)
             block->flip_sum += row[x];
@@ -118,39 +118,39 @@ static void add_flip(const Comparison *comparison, Block *block, float *const pl
 
 static void compare_block(int index, void *data)
 {
-    const Comparison *comparison = data;
-    Block *block = &comparison->blocks[index];
-    size_t size = (size_t)MAX(comparison->channels, 3) * PLANE_SIZE * sizeof(float);
+    const ImagePair *pair = data;
+    PixelBlock *block = &pair->blocks[index];
+    size_t size = (size_t)MAX(pair->channels, 3) * PLANE_SIZE * sizeof(float);
     g_autofree float *a = g_malloc0(size);
     g_autofree float *b = g_malloc0(size);
-    load_planes(comparison, comparison->images[0], block, a);
-    load_planes(comparison, comparison->images[1], block, b);
+    load_planes(pair, pair->images[0], block, a);
+    load_planes(pair, pair->images[1], block, b);
     if (memcmp(a, b, size) == 0)
         return;
-    add_samples(block, comparison->channels, a, b);
-    add_flip(comparison, block, (float *const[]){a, b});
+    add_samples(block, pair->channels, a, b);
+    add_flip(pair, block, (float *const[]){a, b});
 }
 
 static GArray *cut_into_blocks(const ImageSpec *spec)
 {
-    GArray *blocks = g_array_new(FALSE, FALSE, sizeof(Block));
+    GArray *blocks = g_array_new(FALSE, FALSE, sizeof(PixelBlock));
     for (int y = 0; y < spec->height; y += BLOCK_SIZE) {
         for (int x = 0; x < spec->width; x += BLOCK_SIZE) {
-            Block block = {x, y, .width = MIN(BLOCK_SIZE, spec->width - x),
-                           .height = MIN(BLOCK_SIZE, spec->height - y)};
+            PixelBlock block = {x, y, .width = MIN(BLOCK_SIZE, spec->width - x),
+                                .height = MIN(BLOCK_SIZE, spec->height - y)};
             g_array_append_val(blocks, block);
         }
     }
     return blocks;
 }
 
-static void add_up(Difference *difference, const Comparison *comparison, int block_count)
+static void add_up(Difference *difference, const ImagePair *pair, int block_count)
 {
-    const ImageSpec *spec = &comparison->images[0]->spec;
+    const ImageSpec *spec = &pair->images[0]->spec;
     double pixels = (double)spec->width * spec->height, mean_square = 0;
-    for (const Block *block = comparison->blocks; block < comparison->blocks + block_count; block++) {
-        difference->mean += block->sum / (pixels * comparison->channels);
-        mean_square += block->sum_of_squares / (pixels * comparison->channels);
+    for (const PixelBlock *block = pair->blocks; block < pair->blocks + block_count; block++) {
+        difference->mean += block->sum / (pixels * pair->channels);
+        mean_square += block->sum_of_squares / (pixels * pair->channels);
         difference->flip += block->flip_sum / pixels;
         difference->pixels_differing += block->pixels_differing;
         if (block->largest > difference->largest) {
@@ -184,13 +184,13 @@ bool difference_measure(Difference *difference, const Image *a, const Image *b, 
 
     g_autoptr(GArray) blocks = cut_into_blocks(&a->spec);
     int colors = MAX(color_count(&a->spec), color_count(&b->spec));
-    Comparison comparison = {.images = {a, b},
-                             .colors = colors,
-                             .channels = colors + (a->spec.has_alpha && b->spec.has_alpha),
-                             .blocks = &g_array_index(blocks, Block, 0),
-                             .flip_map = difference->flip_map};
-    parallel_for((int)blocks->len, threads, compare_block, &comparison);
-    add_up(difference, &comparison, (int)blocks->len);
+    ImagePair pair = {.images = {a, b},
+                      .colors = colors,
+                      .channels = colors + (a->spec.has_alpha && b->spec.has_alpha),
+                      .blocks = &g_array_index(blocks, PixelBlock, 0),
+                      .flip_map = difference->flip_map};
+    parallel_for((int)blocks->len, threads, compare_block, &pair);
+    add_up(difference, &pair, (int)blocks->len);
     return true;
 }
 

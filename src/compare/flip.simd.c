@@ -8,7 +8,7 @@
 
 enum { TAPS = 2 * FLIP_REACH + 1, FEATURE_REACH = 9 };
 
-typedef enum Kernel {
+typedef enum FlipKernel {
     /* The eye's blur for each opponent channel. That for blue and yellow is the sum of two. */
     KERNEL_LUMINANCE,
     KERNEL_RED_GREEN,
@@ -19,7 +19,7 @@ typedef enum Kernel {
     KERNEL_EDGE,
     KERNEL_POINT,
     KERNEL_COUNT,
-} Kernel;
+} FlipKernel;
 
 typedef struct Kernels {
     float taps[KERNEL_COUNT][TAPS];
@@ -44,7 +44,7 @@ static Kernels make_kernels(void)
     Kernels kernels;
     for (int i = 0; i < TAPS; i++) {
         float x = (float)(i - FLIP_REACH), angle = (float)M_PI * x / PIXELS_PER_DEGREE, z = x / deviation;
-        for (Kernel kernel = KERNEL_LUMINANCE; kernel <= KERNEL_BLUE_NARROW; kernel++)
+        for (FlipKernel kernel = KERNEL_LUMINANCE; kernel <= KERNEL_BLUE_NARROW; kernel++)
             kernels.taps[kernel][i] = expf(-angle * angle / spreads[kernel]);
         float bell = fabsf(x) <= FEATURE_REACH ? expf(-z * z / 2) : 0;
         kernels.taps[KERNEL_SMOOTH][i] = bell;
@@ -52,7 +52,7 @@ static Kernels make_kernels(void)
         kernels.taps[KERNEL_POINT][i] = (z * z - 1) * bell;
     }
     float sums[KERNEL_COUNT];
-    for (Kernel kernel = 0; kernel < KERNEL_COUNT; kernel++)
+    for (FlipKernel kernel = 0; kernel < KERNEL_COUNT; kernel++)
         sums[kernel] = normalize_taps(kernels.taps[kernel]);
     float wide = wide_gain / sqrtf(spreads[KERNEL_BLUE_WIDE]) * sums[KERNEL_BLUE_WIDE] * sums[KERNEL_BLUE_WIDE];
     float narrow =
@@ -131,7 +131,7 @@ static void blur_rows(const FlipBlock *block, float *const planes[3], const Kern
             v_store(planes[1] + i, xyz.x - xyz.y);
             v_store(planes[2] + i, xyz.y - xyz.z);
         }
-        for (Kernel kernel = 0; kernel < KERNEL_COUNT; kernel++)
+        for (FlipKernel kernel = 0; kernel < KERNEL_COUNT; kernel++)
             for (ptrdiff_t i = row; i < row + block->width; i += LANES)
                 v_store(blurred + kernel * size + i, convolve(planes[sources[kernel]] + i, 1, kernels->taps[kernel]));
     }

@@ -37,7 +37,7 @@ static char *join_frames(const GArray *frames)
     return g_string_free(text, FALSE);
 }
 
-static char *describe_variant(const Report *report, const Entry *entry)
+static char *describe_variant(const Report *report, const ReportEntry *entry)
 {
     const Result *result = entry->result;
     g_autofree char *number = g_strdup_printf("%d", entry->variant->number), *frames = join_frames(result->frames);

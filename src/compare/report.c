@@ -16,7 +16,7 @@ typedef struct Lineup {
     const Image *reference; /* or NULL */
 } Lineup;
 
-static bool show_picture(const Lineup *lineup, Entry *entry, const Image *picture, GError **error)
+static bool show_picture(const Lineup *lineup, ReportEntry *entry, const Image *picture, GError **error)
 {
     const Comparison *comparison = lineup->report->comparison;
     g_autoptr(Image) preview = image_to_rgb8(picture, error);
@@ -29,7 +29,7 @@ static bool show_picture(const Lineup *lineup, Entry *entry, const Image *pictur
     return entry->thumbnail != NULL;
 }
 
-static bool measure_picture(const Lineup *lineup, Entry *entry, const Image *picture, GError **error)
+static bool measure_picture(const Lineup *lineup, ReportEntry *entry, const Image *picture, GError **error)
 {
     if (entry->result->error || picture == lineup->reference)
         return true;
@@ -47,14 +47,14 @@ static bool measure_picture(const Lineup *lineup, Entry *entry, const Image *pic
     return true;
 }
 
-static void fail_entry(Entry *entry, const GError *error)
+static void fail_entry(ReportEntry *entry, const GError *error)
 {
     if (error && !entry->result->error)
         entry->result->error = g_utf8_make_valid(error->message, -1);
 }
 
 /* NULL if the variant has no such frame, or if it cannot be read, which fails the variant. */
-static Image *read_picture(const Report *report, Entry *entry, int frame)
+static Image *read_picture(const Report *report, ReportEntry *entry, int frame)
 {
     const GArray *frames = entry->result->frames;
     if (!frames->len || !bsearch(&frame, frames->data, frames->len, sizeof frame, frame_number_compare))
@@ -71,7 +71,7 @@ static Image *read_picture(const Report *report, Entry *entry, int frame)
 static void study_picture(int index, void *data)
 {
     const Lineup *lineup = data;
-    Entry *entry = &lineup->report->entries[index];
+    ReportEntry *entry = &lineup->report->entries[index];
     bool is_reference = entry == lineup->report->reference;
     g_autoptr(Image) own = is_reference ? NULL : read_picture(lineup->report, entry, lineup->frame);
     const Image *picture = is_reference ? lineup->reference : own;
@@ -119,12 +119,12 @@ Report *report_new(const Comparison *comparison)
     const Variants *variants = comparison->variants;
     Report *report = g_new(Report, 1);
     *report = (Report){.comparison = comparison,
-                       .entries = g_new0(Entry, variants->count),
+                       .entries = g_new0(ReportEntry, variants->count),
                        .count = variants->count,
                        .frames = g_array_new(FALSE, FALSE, sizeof(int)),
                        .pixel_aspect = 1};
     for (int i = 0; i < report->count; i++) {
-        report->entries[i] = (Entry){&variants->all[i], .result = find_result(comparison, &variants->all[i])};
+        report->entries[i] = (ReportEntry){&variants->all[i], .result = find_result(comparison, &variants->all[i])};
         add_frames(report, report->entries[i].result);
         if (!report->reference && !report->entries[i].result->error)
             report->reference = &report->entries[i];
@@ -140,7 +140,7 @@ Report *report_new(const Comparison *comparison)
         }
         study_frame(report, g_array_index(report->frames, int, i));
     }
-    for (Entry *entry = report->entries; entry < report->entries + report->count; entry++)
+    for (ReportEntry *entry = report->entries; entry < report->entries + report->count; entry++)
         if (entry->result->error || isnan(entry->flip))
             entry->flip = entry->rms = entry->largest = NAN;
     return report;

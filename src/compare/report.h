@@ -5,20 +5,20 @@
 #include "compare/result.h"
 #include "image/image.h"
 
-typedef struct Entry {
+typedef struct ReportEntry {
     const Variant *variant;
     Result *result; /* has an error if the variant is missing */
 
     /* From the reference, over all frames. NaN for a variant that failed. */
     double flip, rms, largest;
     Image *thumbnail; /* of the sheet's frame; NULL if it has no such picture */
-} Entry;
+} ReportEntry;
 
 typedef struct Report {
     const Comparison *comparison;
-    Entry *entries;
+    ReportEntry *entries;
     int count;
-    Entry *reference; /* the first that did not fail, or NULL */
+    ReportEntry *reference; /* the first that did not fail, or NULL */
 
     GArray *frames; /* that any variant has, in rising order */
     int sheet_frame;

@@ -13,12 +13,12 @@ static const Pen plain_pen = {.size = LABEL_SIZE, .color = {240, 240, 240}};
 static const Pen faint_pen = {.size = FIGURE_SIZE, .color = {170, 175, 182}};
 static const Pen alarm_pen = {.size = FIGURE_SIZE, .color = {255, 135, 125}};
 
-typedef struct Sheet {
+typedef struct ContactSheet {
     const Report *report;
     const Lettering *lettering;
     int columns, cell_width, picture_height;
     Image *image; /* NULL while the sheet is being measured */
-} Sheet;
+} ContactSheet;
 
 /* With several axes, a row runs through the last one. */
 static int column_count(const Variants *variants)
@@ -51,7 +51,7 @@ static void fill(Image *image, int x, int y, int width, int height, uint8_t grey
 }
 
 /* Gives the top of the next line. */
-static int write_at(const Sheet *sheet, Pen pen, int x, int y, int width, const char *text, int most_lines)
+static int write_at(const ContactSheet *sheet, Pen pen, int x, int y, int width, const char *text, int most_lines)
 {
     pen.x = x;
     pen.y = y;
@@ -60,7 +60,7 @@ static int write_at(const Sheet *sheet, Pen pen, int x, int y, int width, const 
     return pen.y;
 }
 
-static void draw_picture(const Sheet *sheet, const Entry *entry, int x, int y)
+static void draw_picture(const ContactSheet *sheet, const ReportEntry *entry, int x, int y)
 {
     const Image *thumbnail = entry->thumbnail;
     fill(sheet->image, x, y, sheet->cell_width, sheet->picture_height, blank);
@@ -72,7 +72,7 @@ static void draw_picture(const Sheet *sheet, const Entry *entry, int x, int y)
                  (sheet->picture_height - 2 * GAP) / line_height(FIGURE_SIZE));
 }
 
-static char *describe_figures(const Report *report, const Entry *entry)
+static char *describe_figures(const Report *report, const ReportEntry *entry)
 {
     const Result *result = entry->result;
     g_autofree char *seconds = seconds_in_short(result->seconds), *shading = seconds_in_short(result->shader_seconds);
@@ -83,7 +83,7 @@ static char *describe_figures(const Report *report, const Entry *entry)
 }
 
 /* Gives the cell's lower edge. */
-static int draw_cell(const Sheet *sheet, const Entry *entry, int x, int y)
+static int draw_cell(const ContactSheet *sheet, const ReportEntry *entry, int x, int y)
 {
     draw_picture(sheet, entry, x, y);
     g_autofree char *label = g_strdup_printf("%d   %s", entry->variant->number, entry->variant->label);
@@ -103,13 +103,13 @@ static char *make_title(const Report *report)
                            report->frames->len);
 }
 
-static int sheet_width(const Sheet *sheet)
+static int sheet_width(const ContactSheet *sheet)
 {
     return GAP + sheet->columns * (sheet->cell_width + GAP);
 }
 
 /* Gives the sheet's height. */
-static int draw_sheet(const Sheet *sheet)
+static int draw_sheet(const ContactSheet *sheet)
 {
     g_autofree char *title = make_title(sheet->report);
     Pen title_pen = plain_pen;
@@ -127,8 +127,8 @@ static int draw_sheet(const Sheet *sheet)
 Image *report_sheet(const Report *report, GError **error)
 {
     g_autoptr(Lettering) lettering = lettering_new();
-    Sheet sheet = {report, lettering, column_count(report->comparison->variants), .cell_width = NARROWEST_CELL};
-    for (const Entry *entry = report->entries; entry < report->entries + report->count; entry++) {
+    ContactSheet sheet = {report, lettering, column_count(report->comparison->variants), .cell_width = NARROWEST_CELL};
+    for (const ReportEntry *entry = report->entries; entry < report->entries + report->count; entry++) {
         const ImageSpec *spec = entry->thumbnail ? &entry->thumbnail->spec : &(ImageSpec){.height = NARROWEST_CELL / 2};
         sheet.cell_width = MAX(sheet.cell_width, spec->width);
         sheet.picture_height = MAX(sheet.picture_height, spec->height);

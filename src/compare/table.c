@@ -48,7 +48,7 @@ static void add_figure(GString *csv, double figure)
         g_string_append_printf(csv, "%.6g", figure);
 }
 
-static void add_row(GString *csv, const Variants *variants, const Entry *entry)
+static void add_row(GString *csv, const Variants *variants, const ReportEntry *entry)
 {
     const Result *result = entry->result;
     g_string_append_printf(csv, "%d", entry->variant->number);
@@ -88,7 +88,7 @@ char *report_table(const Report *report)
     static const char layout[] = "%4s %10s %10s %14s %11s  %s\n";
     GString *table = g_string_new(NULL);
     g_string_append_printf(table, layout, "", "time", "shaders", "micropolygons", "difference", "variant");
-    for (const Entry *entry = report->entries; entry < report->entries + report->count; entry++) {
+    for (const ReportEntry *entry = report->entries; entry < report->entries + report->count; entry++) {
         const Result *result = entry->result;
         g_autofree char *number = g_strdup_printf("%d", entry->variant->number);
         g_autofree char *seconds = seconds_in_short(result->seconds),

@@ -20,8 +20,8 @@ static void *parse_library(void *unused G_GNUC_UNUSED)
         .definitions = syntax_parse(&compilation, tokens, LANGUAGE_LIBRARY),
         .functions = compilation_table(&compilation, g_str_hash, g_str_equal),
     };
-    for (const Node *node = library->definitions; node; node = node->next) {
-        if (node->kind != NODE_FUNCTION)
+    for (const Syntax *node = library->definitions; node; node = node->next) {
+        if (node->kind != SYNTAX_FUNCTION)
             continue;
         GPtrArray *overloads = g_hash_table_lookup(library->functions, node->name);
         if (!overloads)
@@ -50,7 +50,7 @@ static bool translate(Compilation *compilation, const char *path, const char *te
     if (setjmp(compilation->escape))
         return false;
     Language language = is_sl(path) ? LANGUAGE_SL : LANGUAGE_C;
-    const Node *definitions =
+    const Syntax *definitions =
         syntax_parse(compilation, tokens_preprocess(compilation, path, text, language, options, files), language);
     Builder builder = builder_new(compilation);
     builder.where = (Location){intern(path), 1, 1};

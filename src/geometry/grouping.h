@@ -33,24 +33,25 @@ typedef struct BatchVector {
     LaneRun runs[LANES];
 } BatchVector;
 
-typedef struct Batch {
+typedef struct PointBatch {
     BatchVector vectors[BATCH / LANES];
     int vector_count, first_pending, sorted_end;
     float s[BATCH + LANES], t[BATCH + LANES];
-} Batch;
+} PointBatch;
 
 /* The points of a batch that lie in one patch, at the patch's own u and v. */
-typedef struct Group {
+typedef struct PatchGroup {
     const LimitPatch *patch;
     FacePoints points;
     int start; /* in the sorted planes */
     float u[BATCH + LANES], v[BATCH + LANES];
-} Group;
+} PatchGroup;
 
-void batch_start(Batch *batch, const Face *face, const FacePoints *points, int first);
+void batch_start(PointBatch *batch, const Face *face, const FacePoints *points, int first);
 
 /* Returns false when no points are left. */
-bool batch_take_group(Batch *batch, const Face *face, Group *group);
+bool batch_take_group(PointBatch *batch, const Face *face, PatchGroup *group);
 
 /* Puts `width` sorted planes back in the order of the points. Slopes become slopes by the face's parameters. */
-void batch_unsort(const Batch *batch, const float *sorted, int width, bool are_slopes, float *planes, ptrdiff_t stride);
+void batch_unsort(const PointBatch *batch, const float *sorted, int width, bool are_slopes, float *planes,
+                  ptrdiff_t stride);

@@ -19,7 +19,7 @@ SIMD_INLINE vint place_of(vfloat parameter, float low, float high)
     return v_truncate(v_clamp(parameter * (float)PLACES, low * PLACES, high * PLACES - 1));
 }
 
-void batch_start(Batch *batch, const Face *face, const FacePoints *points, int first)
+void batch_start(PointBatch *batch, const Face *face, const FacePoints *points, int first)
 {
     int count = MIN(BATCH, points->count - first);
     UvRect range = face->range;
@@ -63,7 +63,7 @@ SIMD_INLINE unsigned lanes_in_patch(const Face *face, const LimitPatch *patch, v
 }
 
 /* Points mostly come in rows, so they move a run at a time. Returns the group's new count. */
-SIMD_INLINE int add_runs(Batch *batch, int index, unsigned lanes, float speed, Group *group, int count)
+SIMD_INLINE int add_runs(PointBatch *batch, int index, unsigned lanes, float speed, PatchGroup *group, int count)
 {
     BatchVector *vector = &batch->vectors[index];
     vector->pending &= ~lanes;
@@ -78,7 +78,7 @@ SIMD_INLINE int add_runs(Batch *batch, int index, unsigned lanes, float speed, G
     return count;
 }
 
-bool batch_take_group(Batch *batch, const Face *face, Group *group)
+bool batch_take_group(PointBatch *batch, const Face *face, PatchGroup *group)
 {
     while (batch->first_pending < batch->vector_count && !batch->vectors[batch->first_pending].pending)
         batch->first_pending++;
@@ -106,7 +106,7 @@ bool batch_take_group(Batch *batch, const Face *face, Group *group)
     return true;
 }
 
-SIMD_INLINE void unsort_planes(const Batch *batch, const float *sorted, int width, bool are_slopes, float *planes,
+SIMD_INLINE void unsort_planes(const PointBatch *batch, const float *sorted, int width, bool are_slopes, float *planes,
                                ptrdiff_t stride)
 {
     for (const BatchVector *vector = batch->vectors; vector < batch->vectors + batch->vector_count;
@@ -125,7 +125,8 @@ SIMD_INLINE void unsort_planes(const Batch *batch, const float *sorted, int widt
     }
 }
 
-void batch_unsort(const Batch *batch, const float *sorted, int width, bool are_slopes, float *planes, ptrdiff_t stride)
+void batch_unsort(const PointBatch *batch, const float *sorted, int width, bool are_slopes, float *planes,
+                  ptrdiff_t stride)
 {
     if (width == 3)
         unsort_planes(batch, sorted, 3, are_slopes, planes, stride);

@@ -5,11 +5,11 @@
 #include <string.h>
 
 /* Numbers things in the order in which they are first met. Lists are short, except around rare poles. */
-typedef struct Numbering {
+typedef struct Renumbering {
     int *items, count;
-} Numbering;
+} Renumbering;
 
-static int number_of(Numbering *numbering, int item)
+static int number_of(Renumbering *numbering, int item)
 {
     int number = 0;
     numbering->items[numbering->count] = item;
@@ -21,7 +21,7 @@ static int number_of(Numbering *numbering, int item)
 
 typedef struct Cutting {
     const Cage *cage;
-    Numbering faces, vertices;
+    Renumbering faces, vertices;
     int own_vertex_count; /* those of the first face, which are numbered first */
     int *sizes, *indices, *crease_ends, *corners;
     float *crease_sharpness, *corner_sharpness;

@@ -43,7 +43,7 @@ static bool cut_general(const ShapeInput *input, const char *request, const Loop
                       loops->corner_count, MOST_CONCAVE_CORNERS);
     g_autoptr(GArray) triangles = triangulate(loops);
     for (guint i = 0; i < triangles->len; i++) {
-        const int *corners = g_array_index(triangles, Triangle, i).corners;
+        const int *corners = g_array_index(triangles, PolygonTriangle, i).corners;
         PolygonPiece piece = {{first + corners[0], first + corners[1], first + corners[2], first + corners[2]},
                               polygon};
         g_array_append_val(pieces, piece);

@@ -162,8 +162,8 @@ static void evaluate_batch(const Face *face, const Anchored *anchored, const Fac
 {
     float *const wanted[] = {planes->P, planes->dPdu, planes->dPdv, planes->Ng};
     float sorted[4][3 * SORTED_STRIDE];
-    Batch batch;
-    Group group;
+    PointBatch batch;
+    PatchGroup group;
     for (batch_start(&batch, face, points, first); batch_take_group(&batch, face, &group);) {
         float4 net[TRIANGLE_NET_SIZE];
         BezierPatch bezier = make_patch(face, group.patch, &anchored->positions, net);
@@ -211,8 +211,8 @@ static void interpolate_smoothly(const Face *face, const VertexValues *values, c
 {
     for (int first = 0; first < points->count; first += BATCH) {
         float sorted[4 * SORTED_STRIDE];
-        Batch batch;
-        Group group;
+        PointBatch batch;
+        PatchGroup group;
         for (batch_start(&batch, face, points, first); batch_take_group(&batch, face, &group);) {
             float4 net[TRIANGLE_NET_SIZE];
             BezierPatch bezier = make_patch(face, group.patch, values, net);

@@ -1,19 +1,19 @@
 /* Ear clipping. Each hole is first joined to the outline by a bridge that is walked there and back. */
 #include "geometry/triangulate.h"
 
-typedef struct Node {
+typedef struct RingNode {
     double x, y;
     int corner;
-    struct Node *previous, *next;
+    struct RingNode *previous, *next;
     bool clipped;
-} Node;
+} RingNode;
 
 /* Two coordinate axes, in the order in which the outline runs anticlockwise. */
-typedef struct View {
+typedef struct AxisPair {
     int x, y;
-} View;
+} AxisPair;
 
-static View view_of(const Loops *loops)
+static AxisPair view_of(const Loops *loops)
 {
     Vec3 origin = loops->points[loops->indices[0]], area = {0};
     for (int i = 2; i < loops->sizes[0]; i++)
@@ -22,45 +22,45 @@ static View view_of(const Loops *loops)
     const float areas[] = {area.x, area.y, area.z};
     int axis = fabsf(area.x) > fabsf(area.y) ? 0 : 1;
     axis = fabsf(areas[axis]) > fabsf(area.z) ? axis : 2;
-    return areas[axis] > 0 ? (View){(axis + 1) % 3, (axis + 2) % 3} : (View){(axis + 2) % 3, (axis + 1) % 3};
+    return areas[axis] > 0 ? (AxisPair){(axis + 1) % 3, (axis + 2) % 3} : (AxisPair){(axis + 2) % 3, (axis + 1) % 3};
 }
 
-static Node node_at(const Loops *loops, View view, int corner)
+static RingNode node_at(const Loops *loops, AxisPair view, int corner)
 {
     Vec3 point = loops->points[loops->indices[corner]];
     const float coordinates[] = {point.x, point.y, point.z};
-    return (Node){.x = coordinates[view.x], .y = coordinates[view.y], .corner = corner};
+    return (RingNode){.x = coordinates[view.x], .y = coordinates[view.y], .corner = corner};
 }
 
 /* Positive if the way from a through b to c turns left. */
-static double turn(const Node *a, const Node *b, const Node *c)
+static double turn(const RingNode *a, const RingNode *b, const RingNode *c)
 {
     return (b->x - a->x) * (c->y - a->y) - (b->y - a->y) * (c->x - a->x);
 }
 
-static double turn_at(const Node *node)
+static double turn_at(const RingNode *node)
 {
     g_assert(node->previous && node->next);
     return turn(node->previous, node, node->next);
 }
 
-static bool coincide(const Node *a, const Node *b)
+static bool coincide(const RingNode *a, const RingNode *b)
 {
     return a->x == b->x && a->y == b->y;
 }
 
-static bool triangle_holds(const Node *a, const Node *b, const Node *c, const Node *point)
+static bool triangle_holds(const RingNode *a, const RingNode *b, const RingNode *c, const RingNode *point)
 {
     return turn(a, b, point) >= 0 && turn(b, c, point) >= 0 && turn(c, a, point) >= 0;
 }
 
 bool loop_is_convex(const Loops *loops)
 {
-    View view = view_of(loops);
+    AxisPair view = view_of(loops);
     int size = loops->sizes[0];
-    Node before = node_at(loops, view, size - 2), here = node_at(loops, view, size - 1);
+    RingNode before = node_at(loops, view, size - 2), here = node_at(loops, view, size - 1);
     for (int i = 0; i < size; i++) {
-        Node after = node_at(loops, view, i);
+        RingNode after = node_at(loops, view, i);
         if (turn(&before, &here, &after) <= 0)
             return false;
         before = here;
@@ -69,17 +69,17 @@ bool loop_is_convex(const Loops *loops)
     return true;
 }
 
-static void join(Node *from, Node *to)
+static void join(RingNode *from, RingNode *to)
 {
     from->next = to;
     to->previous = from;
 }
 
 /* Links the nodes into a ring that has the polygon's inside on its left, and returns its rightmost node. */
-static Node *link_ring(Node *nodes, int size, bool is_hole)
+static RingNode *link_ring(RingNode *nodes, int size, bool is_hole)
 {
     double area = 0;
-    Node *rightmost = nodes;
+    RingNode *rightmost = nodes;
     for (int i = 1; i < size; i++) {
         area += turn(&nodes[0], &nodes[i - 1], &nodes[i]);
         rightmost = nodes[i].x > rightmost->x ? &nodes[i] : rightmost;
@@ -91,7 +91,7 @@ static Node *link_ring(Node *nodes, int size, bool is_hole)
 }
 
 /* Whether a line from the node toward the target starts inside the polygon. */
-static bool opens_toward(const Node *node, const Node *target)
+static bool opens_toward(const RingNode *node, const RingNode *target)
 {
     bool left_of_incoming = turn(node->previous, node, target) >= 0;
     bool left_of_outgoing = turn(node, node->next, target) >= 0;
@@ -99,12 +99,12 @@ static bool opens_toward(const Node *node, const Node *target)
 }
 
 /* Looks right from a hole's node to the nearest edge, and returns that edge's right end. NULL if there is none. */
-static Node *end_of_edge_in_sight(Node *ring, const Node *from, Node *hit)
+static RingNode *end_of_edge_in_sight(RingNode *ring, const RingNode *from, RingNode *hit)
 {
-    Node *end = NULL, *node = ring;
-    *hit = (Node){.x = INFINITY, .y = from->y};
+    RingNode *end = NULL, *node = ring;
+    *hit = (RingNode){.x = INFINITY, .y = from->y};
     do {
-        Node *next = node->next;
+        RingNode *next = node->next;
         g_assert(next);
         if (node->y <= from->y && from->y <= next->y && node->y < next->y) {
             double x = node->x + (from->y - node->y) * (next->x - node->x) / (next->y - node->y);
@@ -119,12 +119,12 @@ static Node *end_of_edge_in_sight(Node *ring, const Node *from, Node *hit)
 }
 
 /* That end may be hidden. Of the nodes in the way, the one nearest to the line of sight is not. */
-static Node *node_in_sight(Node *ring, const Node *from)
+static RingNode *node_in_sight(RingNode *ring, const RingNode *from)
 {
-    Node hit, *end = end_of_edge_in_sight(ring, from, &hit);
+    RingNode hit, *end = end_of_edge_in_sight(ring, from, &hit);
     if (!end)
         return NULL;
-    Node *best = end, *node = ring;
+    RingNode *best = end, *node = ring;
     double best_slope = INFINITY;
     do {
         bool in_the_way =
@@ -143,9 +143,9 @@ static Node *node_in_sight(Node *ring, const Node *from)
 }
 
 /* Uses two spare nodes. A hole that lies outside the outline is left out. */
-static void bridge_hole(Node *ring, Node *hole, Node spare[2])
+static void bridge_hole(RingNode *ring, RingNode *hole, RingNode spare[2])
 {
-    Node *shore = node_in_sight(ring, hole);
+    RingNode *shore = node_in_sight(ring, hole);
     if (!shore)
         return;
     spare[0] = *hole;
@@ -158,19 +158,19 @@ static void bridge_hole(Node *ring, Node *hole, Node spare[2])
 
 static int rightmost_first(gconstpointer a, gconstpointer b)
 {
-    const Node *first = *(Node *const *)a, *second = *(Node *const *)b;
+    const RingNode *first = *(RingNode *const *)a, *second = *(RingNode *const *)b;
     return (first->x < second->x) - (first->x > second->x);
 }
 
 /* Only a node that does not turn left can be the first to reach into an ear. Drops those that no longer can. */
-static bool is_ear(const Node *tip, GPtrArray *obstacles)
+static bool is_ear(const RingNode *tip, GPtrArray *obstacles)
 {
-    const Node *a = tip->previous, *c = tip->next;
+    const RingNode *a = tip->previous, *c = tip->next;
     if (turn_at(tip) <= 0)
         return coincide(a, tip);
     double left = MIN(tip->x, MIN(a->x, c->x)), right = MAX(tip->x, MAX(a->x, c->x));
     for (guint i = obstacles->len; i-- > 0;) {
-        const Node *node = obstacles->pdata[i];
+        const RingNode *node = obstacles->pdata[i];
         if (node->x < left || node->x > right)
             continue;
         if (node->clipped || turn_at(node) > 0)
@@ -181,17 +181,17 @@ static bool is_ear(const Node *tip, GPtrArray *obstacles)
     return true;
 }
 
-static void note_obstacle(Node *node, GPtrArray *obstacles)
+static void note_obstacle(RingNode *node, GPtrArray *obstacles)
 {
     if (turn_at(node) <= 0)
         g_ptr_array_add(obstacles, node);
 }
 
-static void clip_ears(Node *tip, GArray *triangles)
+static void clip_ears(RingNode *tip, GArray *triangles)
 {
     g_autoptr(GPtrArray) obstacles = g_ptr_array_new();
     int remaining = 0;
-    for (Node *node = tip; remaining == 0 || node != tip; node = node->next, remaining++)
+    for (RingNode *node = tip; remaining == 0 || node != tip; node = node->next, remaining++)
         note_obstacle(node, obstacles);
 
     /* An outline that crosses itself runs out of ears. After one fruitless lap, any corner has to do. */
@@ -201,9 +201,9 @@ static void clip_ears(Node *tip, GArray *triangles)
                 continue;
             patience /= 2;
         }
-        Node *before = tip->previous, *after = tip->next;
+        RingNode *before = tip->previous, *after = tip->next;
         if (!coincide(before, tip) && !coincide(tip, after) && !coincide(after, before)) {
-            Triangle triangle = {{before->corner, tip->corner, after->corner}};
+            PolygonTriangle triangle = {{before->corner, tip->corner, after->corner}};
             g_array_append_val(triangles, triangle);
         }
         bool was_obstacle[] = {turn_at(before) <= 0, turn_at(after) <= 0};
@@ -221,12 +221,12 @@ static void clip_ears(Node *tip, GArray *triangles)
 
 GArray *triangulate(const Loops *loops)
 {
-    View view = view_of(loops);
-    g_autofree Node *nodes = g_new0(Node, loops->corner_count + 2 * loops->count);
+    AxisPair view = view_of(loops);
+    g_autofree RingNode *nodes = g_new0(RingNode, loops->corner_count + 2 * loops->count);
     for (int corner = 0; corner < loops->corner_count; corner++)
         nodes[corner] = node_at(loops, view, corner);
 
-    Node *ring = link_ring(nodes, loops->sizes[0], false);
+    RingNode *ring = link_ring(nodes, loops->sizes[0], false);
     g_autoptr(GPtrArray) holes = g_ptr_array_new();
     for (int loop = 1, first = loops->sizes[0]; loop < loops->count; first += loops->sizes[loop++])
         if (loops->sizes[loop] >= 3)
@@ -235,7 +235,7 @@ GArray *triangulate(const Loops *loops)
     for (size_t i = 0; i < holes->len; i++)
         bridge_hole(ring, holes->pdata[i], nodes + loops->corner_count + 2 * i);
 
-    GArray *triangles = g_array_new(FALSE, FALSE, sizeof(Triangle));
+    GArray *triangles = g_array_new(FALSE, FALSE, sizeof(PolygonTriangle));
     clip_ears(ring, triangles);
     return triangles;
 }

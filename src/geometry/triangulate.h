@@ -16,9 +16,9 @@ typedef struct Loops {
     int count, corner_count;
 } Loops;
 
-typedef struct Triangle {
+typedef struct PolygonTriangle {
     int corners[3];
-} Triangle;
+} PolygonTriangle;
 
 /* Whether the outline turns one way only. */
 bool loop_is_convex(const Loops *loops);

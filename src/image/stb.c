@@ -7,16 +7,16 @@
 #include <string.h>
 #include <unistd.h>
 
-typedef struct Source {
+typedef struct StbInput {
     int fd;
     off_t offset, size;
     bool overran; /* stb_image takes missing bytes for zeros, and would return half a picture */
     bool is_hdr;  /* whose decoder takes zeros for runs of no length, without end */
-} Source;
+} StbInput;
 
 static int source_read(void *data, char *bytes, int size)
 {
-    Source *source = data;
+    StbInput *source = data;
     ssize_t count = pread(source->fd, bytes, (size_t)size, source->offset);
     if (count <= 0) {
         source->overran |= size > 0;
@@ -29,16 +29,16 @@ static int source_read(void *data, char *bytes, int size)
 
 static void source_skip(void *data, int count)
 {
-    ((Source *)data)->offset += count;
+    ((StbInput *)data)->offset += count;
 }
 
 static int source_is_at_end(void *data)
 {
-    const Source *source = data;
+    const StbInput *source = data;
     return source->offset >= source->size;
 }
 
-static Source *rewound(Source *source)
+static StbInput *rewound(StbInput *source)
 {
     source->offset = 0;
     source->overran = false;
@@ -47,7 +47,7 @@ static Source *rewound(Source *source)
 
 static const stbi_io_callbacks callbacks = {source_read, source_skip, source_is_at_end};
 
-static void *decode(Source *source, ImageSpec *spec)
+static void *decode(StbInput *source, ImageSpec *spec)
 {
     if (stbi_is_hdr_from_callbacks(&callbacks, rewound(source))) {
         spec->type = SAMPLE_FLOAT;
@@ -74,7 +74,7 @@ static bool check_checksums(int fd, GError **error)
 
 Image *stb_read(int fd, GError **error)
 {
-    Source source = {.fd = fd, .size = lseek(fd, 0, SEEK_END)};
+    StbInput source = {.fd = fd, .size = lseek(fd, 0, SEEK_END)};
     Image image = {0};
     if (!stbi_info_from_callbacks(&callbacks, &source, &image.spec.width, &image.spec.height, &image.spec.channels)) {
         fail_because(error, "it is not a sound TIFF, PNG, JPEG, HDR or OpenEXR image");

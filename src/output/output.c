@@ -13,19 +13,19 @@ typedef struct Strip {
 } Strip;
 
 /* One display's file. */
-typedef struct Target {
+typedef struct DisplayTarget {
     Development development;
     ImageSpec spec;
     ImageWriter *writer;
     Strip *strips;
-} Target;
+} DisplayTarget;
 
 struct Output {
     Diagnostics *diagnostics;
     DevelopRow *develop_row;
     atomic_bool failed;
     int target_count;
-    Target targets[];
+    DisplayTarget targets[];
 };
 
 static SampleType smallest_type(const Quantization *rule)
@@ -72,7 +72,7 @@ static ImageSpec file_spec(const Frame *frame, const Display *display, SampleTyp
     return spec;
 }
 
-static bool target_open(Target *target, const Frame *frame, const Display *display, GError **error)
+static bool target_open(DisplayTarget *target, const Frame *frame, const Display *display, GError **error)
 {
     Quantization quantization = fitting_quantization(display);
     target->spec = file_spec(frame, display, smallest_type(&quantization));
@@ -94,7 +94,7 @@ static bool target_open(Target *target, const Frame *frame, const Display *displ
 
 Output *output_open(const Frame *frame, Diagnostics *diagnostics)
 {
-    Output *output = g_malloc0(sizeof *output + frame->display_count * sizeof(Target));
+    Output *output = g_malloc0(sizeof *output + frame->display_count * sizeof(DisplayTarget));
     output->diagnostics = diagnostics;
     output->develop_row = SIMD_PICK(develop_row);
     for (int i = 0; i < frame->display_count; i++, output->target_count++) {
@@ -121,7 +121,7 @@ static uint8_t *strip_samples(Strip *strip, size_t size)
 }
 
 /* Takes the rows of the tile that lie in one strip. */
-static void deliver_to_strip(Output *output, Target *target, int index, const PixelTile *tile)
+static void deliver_to_strip(Output *output, DisplayTarget *target, int index, const PixelTile *tile)
 {
     const ImageSpec *spec = &target->spec;
     Strip *strip = &target->strips[index];
@@ -144,7 +144,7 @@ static void deliver_to_strip(Output *output, Target *target, int index, const Pi
 void output_deliver(const PixelTile *tile, void *data)
 {
     Output *output = data;
-    for (Target *target = output->targets; target < output->targets + output->target_count; target++) {
+    for (DisplayTarget *target = output->targets; target < output->targets + output->target_count; target++) {
         int y_min = tile->rect.y_min - target->spec.y_origin, y_end = tile->rect.y_end - target->spec.y_origin;
         for (int index = y_min / STRIP_ROWS; index * STRIP_ROWS < y_end; index++)
             deliver_to_strip(output, target, index, tile);
@@ -177,7 +177,7 @@ static bool commit_targets(Output *output, OutputName name, Location *where, GEr
 
 static void output_free(Output *output)
 {
-    for (Target *target = output->targets; target < output->targets + output->target_count; target++) {
+    for (DisplayTarget *target = output->targets; target < output->targets + output->target_count; target++) {
         for (int index = 0; index < strip_count(&target->spec); index++)
             g_free(target->strips[index].samples);
         g_free(target->strips);

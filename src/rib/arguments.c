@@ -5,34 +5,34 @@
 #include <math.h>
 
 /* Walks the values. Single arguments may share one: Sphere [1 -1 1 360]. */
-typedef struct Cursor {
-    Parser *parser;
+typedef struct ValueCursor {
+    RibParser *parser;
     const RequestForm *form;
     const Value *value, *end;
     int used; /* of that value's count */
-} Cursor;
+} ValueCursor;
 
-static bool at_end(const Cursor *cursor)
+static bool at_end(const ValueCursor *cursor)
 {
     return cursor->value == cursor->end;
 }
 
-static bool at_numbers(const Cursor *cursor)
+static bool at_numbers(const ValueCursor *cursor)
 {
     return !at_end(cursor) && !cursor->value->symbol;
 }
 
-static bool at_strings(const Cursor *cursor)
+static bool at_strings(const ValueCursor *cursor)
 {
     return !at_end(cursor) && (cursor->value->symbol || cursor->value->count == 0);
 }
 
-static int left_in_value(const Cursor *cursor)
+static int left_in_value(const ValueCursor *cursor)
 {
     return cursor->value->count - cursor->used;
 }
 
-static Argument take(Cursor *cursor, int count)
+static Argument take(ValueCursor *cursor, int count)
 {
     const Value *value = cursor->value;
     Argument argument = {.count = count, .where = value->where};
@@ -49,7 +49,7 @@ static Argument take(Cursor *cursor, int count)
     return argument;
 }
 
-static Argument take_rest(Cursor *cursor)
+static Argument take_rest(ValueCursor *cursor)
 {
     return take(cursor, left_in_value(cursor));
 }
@@ -62,9 +62,9 @@ static char *list_arguments(const RequestForm *form)
     return g_string_free(list, false);
 }
 
-static bool fault_wanted(const Cursor *cursor, const ArgumentForm *form, const char *wanted)
+static bool fault_wanted(const ValueCursor *cursor, const ArgumentForm *form, const char *wanted)
 {
-    Parser *parser = cursor->parser;
+    RibParser *parser = cursor->parser;
     const char *name = cursor->form->name;
     if (at_end(cursor)) {
         g_autofree char *list = list_arguments(cursor->form);
@@ -79,7 +79,7 @@ static bool fault_wanted(const Cursor *cursor, const ArgumentForm *form, const c
                         count, count == 1 ? "" : "s");
 }
 
-static bool take_numbers(Cursor *cursor, const ArgumentForm *form, int count, Argument *argument)
+static bool take_numbers(ValueCursor *cursor, const ArgumentForm *form, int count, Argument *argument)
 {
     if (at_numbers(cursor) && left_in_value(cursor) >= count) {
         *argument = take(cursor, count);
@@ -89,9 +89,9 @@ static bool take_numbers(Cursor *cursor, const ArgumentForm *form, int count, Ar
     return fault_wanted(cursor, form, wanted);
 }
 
-static bool make_integers(const Cursor *cursor, const ArgumentForm *form, Argument *argument)
+static bool make_integers(const ValueCursor *cursor, const ArgumentForm *form, Argument *argument)
 {
-    Parser *parser = cursor->parser;
+    RibParser *parser = cursor->parser;
     int *ints = parser->ints.items + (argument->floats - parser->numbers.items);
     for (int i = 0; i < argument->count; i++) {
         float number = argument->floats[i];
@@ -107,7 +107,7 @@ static bool make_integers(const Cursor *cursor, const ArgumentForm *form, Argume
     return true;
 }
 
-static bool take_handle(Cursor *cursor, const ArgumentForm *form, Argument *argument)
+static bool take_handle(ValueCursor *cursor, const ArgumentForm *form, Argument *argument)
 {
     if (at_end(cursor) || cursor->value->count == 0)
         return fault_wanted(cursor, form, "a number or a string");
@@ -125,7 +125,7 @@ static bool take_handle(Cursor *cursor, const ArgumentForm *form, Argument *argu
     return true;
 }
 
-static bool take_argument(Cursor *cursor, const ArgumentForm *form, Argument *argument)
+static bool take_argument(ValueCursor *cursor, const ArgumentForm *form, Argument *argument)
 {
     switch (form->type) {
     case ARGUMENT_INTEGER: return take_numbers(cursor, form, 1, argument) && make_integers(cursor, form, argument);
@@ -156,7 +156,7 @@ static bool take_argument(Cursor *cursor, const ArgumentForm *form, Argument *ar
 }
 
 /* A parameter's name is a lone string, and is followed by just one value. */
-static bool is_left_out(const Cursor *cursor)
+static bool is_left_out(const ValueCursor *cursor)
 {
     const Value *value = cursor->value;
     if (at_end(cursor))
@@ -171,7 +171,7 @@ static bool values_fit(const NamedValue *parameter, const Value *values, bool ex
            (exactly ? values->count == width : values->count % width == 0);
 }
 
-static bool fault_misfit(Parser *parser, const NamedValue *parameter, const Value *values)
+static bool fault_misfit(RibParser *parser, const NamedValue *parameter, const Value *values)
 {
     const char *type = value_type_name(parameter->type);
     if ((parameter->type == VALUE_STRING) != (values->symbol != NULL))
@@ -182,10 +182,10 @@ static bool fault_misfit(Parser *parser, const NamedValue *parameter, const Valu
                         values->count, type, length ? length : "", named_value_width(parameter));
 }
 
-static bool take_parameter(Cursor *cursor)
+static bool take_parameter(ValueCursor *cursor)
 {
-    Parser *parser = cursor->parser;
-    Symbol *name = cursor->value->symbol;
+    RibParser *parser = cursor->parser;
+    RibSymbol *name = cursor->value->symbol;
     ParameterSource source = {.spelling = name->text, .where = take_rest(cursor).where};
     if (at_end(cursor))
         return parser_fault(parser, source.where, "the parameter \"%s\" has no value", name->text);
@@ -220,9 +220,9 @@ static bool take_parameter(Cursor *cursor)
     return true;
 }
 
-static bool fault_surplus(const Cursor *cursor)
+static bool fault_surplus(const ValueCursor *cursor)
 {
-    Parser *parser = cursor->parser;
+    RibParser *parser = cursor->parser;
     if (parser->parameters.count)
         return parser_fault(parser, cursor->value->where,
                             "a parameter's name should come here, after the value of \"%s\"",
@@ -232,9 +232,9 @@ static bool fault_surplus(const Cursor *cursor)
                         list, cursor->form->traits & REQUEST_LIST ? ", then named parameters" : "");
 }
 
-static bool take_all(Cursor *cursor)
+static bool take_all(ValueCursor *cursor)
 {
-    Parser *parser = cursor->parser;
+    RibParser *parser = cursor->parser;
     for (const ArgumentForm *form = cursor->form->arguments; form->name; form++) {
         Argument argument = {.where = parser->request.where};
         if (!(form->optional && is_left_out(cursor)) && !take_argument(cursor, form, &argument))
@@ -252,14 +252,14 @@ static bool take_all(Cursor *cursor)
     return true;
 }
 
-bool arguments_bind(Parser *parser)
+bool arguments_bind(RibParser *parser)
 {
     Request *request = &parser->request;
     parser->arguments.count = parser->parameters.count = parser->sources.count = 0;
     POOL_RESERVE(parser->ints, parser->numbers.count + 1);
 
     const Value *values = parser->values.items;
-    if (!take_all(&(Cursor){parser, request_form(request->kind), values, values + parser->values.count, 0}))
+    if (!take_all(&(ValueCursor){parser, request_form(request->kind), values, values + parser->values.count, 0}))
         return false;
 
     *request = (Request){

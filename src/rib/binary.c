@@ -22,14 +22,14 @@ enum {
 /* Added to the file's own numbers, so that one table holds both kinds. */
 enum { REQUEST_CODES = 1 << 16, STRING_CODES = 2 << 16 };
 
-static uint64_t take_unsigned(Parser *parser, unsigned width)
+static uint64_t take_unsigned(RibParser *parser, unsigned width)
 {
     uint64_t big_endian = 0;
     scanner_take(parser, (char *)&big_endian + sizeof big_endian - width, width);
     return GUINT64_FROM_BE(big_endian);
 }
 
-static double take_fixed_point(Parser *parser, unsigned layout)
+static double take_fixed_point(RibParser *parser, unsigned layout)
 {
     unsigned width = layout % 4 + 1, unused_bits = 64 - 8 * width;
     int64_t digits = (int64_t)(take_unsigned(parser, width) << unused_bits) >> unused_bits;
@@ -37,7 +37,7 @@ static double take_fixed_point(Parser *parser, unsigned layout)
 }
 
 /* An array of integers has no code of its own, so this takes those that follow a number without going back to flex. */
-static Value take_following_integers(Parser *parser, Value value)
+static Value take_following_integers(RibParser *parser, Value value)
 {
     size_t size;
     const unsigned char *start = scanner_peek(parser, &size), *at = start;
@@ -58,7 +58,7 @@ static Value take_following_integers(Parser *parser, Value value)
     return value;
 }
 
-static double take_float(Parser *parser, bool is_double)
+static double take_float(RibParser *parser, bool is_double)
 {
     if (is_double)
         return (union {
@@ -73,7 +73,7 @@ static double take_float(Parser *parser, bool is_double)
         .value;
 }
 
-static BinaryToken take_string(Parser *parser, uint64_t length, Value *value)
+static BinaryToken take_string(RibParser *parser, uint64_t length, Value *value)
 {
     if (length > LONGEST_TOKEN) {
         parser_fault(parser, parser->token, "a binary string may be at most %d bytes long", LONGEST_TOKEN);
@@ -89,7 +89,7 @@ static BinaryToken take_string(Parser *parser, uint64_t length, Value *value)
     return BINARY_STRING;
 }
 
-static BinaryToken take_array(Parser *parser, uint64_t count, Value *value)
+static BinaryToken take_array(RibParser *parser, uint64_t count, Value *value)
 {
     if (!values_reserve_numbers(parser, count))
         return BINARY_NOTHING;
@@ -112,7 +112,7 @@ static BinaryToken take_array(Parser *parser, uint64_t count, Value *value)
     return BINARY_ARRAY;
 }
 
-static BinaryToken recall(Parser *parser, BinaryToken kind, unsigned width, Value *value)
+static BinaryToken recall(RibParser *parser, BinaryToken kind, unsigned width, Value *value)
 {
     int number = (int)take_unsigned(parser, width);
     int code = number + (kind == BINARY_REQUEST ? REQUEST_CODES : STRING_CODES);
@@ -124,7 +124,7 @@ static BinaryToken recall(Parser *parser, BinaryToken kind, unsigned width, Valu
     return BINARY_NOTHING;
 }
 
-bool binary_define(Parser *parser, Symbol *symbol)
+bool binary_define(RibParser *parser, RibSymbol *symbol)
 {
     BinaryCodes *codes = &parser->codes;
     if (!codes->awaited)
@@ -136,7 +136,7 @@ bool binary_define(Parser *parser, Symbol *symbol)
     return true;
 }
 
-BinaryToken binary_read(Parser *parser, unsigned code, Value *value)
+BinaryToken binary_read(RibParser *parser, unsigned code, Value *value)
 {
     switch (code) {
     case CODE_FIXED_POINT ... CODE_SHORT_STRING - 1:

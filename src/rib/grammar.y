@@ -10,7 +10,7 @@
 %define api.location.type {Location}
 %define parse.error custom
 %locations
-%param {Parser *parser}
+%param {RibParser *parser}
 %expect 0
 
 %code requires {
@@ -18,19 +18,19 @@
 }
 
 %code provides {
-int rib_yylex(RIB_YYSTYPE *value, Location *where, Parser *parser);
+int rib_yylex(RIB_YYSTYPE *value, Location *where, RibParser *parser);
 }
 
 %code {
 #define YYLLOC_DEFAULT(current, parts, count) ((current) = YYRHSLOC(parts, (count) ? 1 : 0))
 
-static void rib_yyerror(const Location *where, Parser *parser, const char *message)
+static void rib_yyerror(const Location *where, RibParser *parser, const char *message)
 {
     parser_fault(parser, *where, "%s", message);
 }
 }
 
-%token <Symbol *> REQUEST "a request" CURVE_WORD "a word" NAME "a $name"
+%token <RibSymbol *> REQUEST "a request" CURVE_WORD "a word" NAME "a $name"
 %token <Value> NUMBERS "a number" STRING "a string" BINARY_ARRAY "an array"
 %token <double> FRAME "a key's frame"
 
@@ -102,7 +102,7 @@ ending:
 
 %%
 
-static void fault_in_curve(const yypcontext_t *context, Parser *parser, const char *found)
+static void fault_in_curve(const yypcontext_t *context, RibParser *parser, const char *found)
 {
     yysymbol_kind_t expected[YYNTOKENS];
     int count = yypcontext_expected_tokens(context, expected, YYNTOKENS);
@@ -113,7 +113,7 @@ static void fault_in_curve(const yypcontext_t *context, Parser *parser, const ch
                  list->str, found);
 }
 
-static int yyreport_syntax_error(const yypcontext_t *context, Parser *parser)
+static int yyreport_syntax_error(const yypcontext_t *context, RibParser *parser)
 {
     yysymbol_kind_t found = yypcontext_token(context);
     Location where = *yypcontext_location(context);

@@ -8,13 +8,13 @@ static const char *const travel_words[] = {
     [TRAVEL_EASE_OUT] = "easeout", [TRAVEL_SPLINE] = "spline", [TRAVEL_STEP] = "step",
 };
 
-static void check_keys_allowed(Parser *parser, Location where, const char *what)
+static void check_keys_allowed(RibParser *parser, Location where, const char *what)
 {
     if (!parser->reader->options.allow_keys)
         parser_fault(parser, where, "%s belongs in a .key file, and not in an archive or a .rib file", what);
 }
 
-void keys_begin_curve(Parser *parser, Location where)
+void keys_begin_curve(RibParser *parser, Location where)
 {
     check_keys_allowed(parser, where, "a curve");
     parser->open_curve = where;
@@ -22,7 +22,7 @@ void keys_begin_curve(Parser *parser, Location where)
     parser->travel = TRAVEL_LINEAR;
 }
 
-void keys_set_travel(Parser *parser, const char *word, Location where)
+void keys_set_travel(RibParser *parser, const char *word, Location where)
 {
     for (Travel travel = 0; travel < G_N_ELEMENTS(travel_words); travel++) {
         if (g_str_equal(word, travel_words[travel])) {
@@ -34,7 +34,7 @@ void keys_set_travel(Parser *parser, const char *word, Location where)
                  word);
 }
 
-void keys_add(Parser *parser, double frame, Value values, Location where)
+void keys_add(RibParser *parser, double frame, Value values, Location where)
 {
     if (parser->keys.count && frame <= parser->keys.items[parser->keys.count - 1].frame)
         parser_fault(parser, where, "the frames of a curve must rise from one key to the next");
@@ -46,7 +46,7 @@ void keys_add(Parser *parser, double frame, Value values, Location where)
     parser->numbers.count = values.first;
 }
 
-CurveEnding keys_ending(Parser *parser, const char *word, Location where)
+CurveEnding keys_ending(RibParser *parser, const char *word, Location where)
 {
     if (g_str_equal(word, "..."))
         return ENDING_CONTINUE;
@@ -55,7 +55,7 @@ CurveEnding keys_ending(Parser *parser, const char *word, Location where)
     return ENDING_LOOP;
 }
 
-static Value add_numbers(Parser *parser, const float *numbers, int count, Location where)
+static Value add_numbers(RibParser *parser, const float *numbers, int count, Location where)
 {
     Value value = {.first = parser->numbers.count, .where = where};
     if (!parser->fault && values_reserve_numbers(parser, (size_t)count)) {
@@ -66,7 +66,7 @@ static Value add_numbers(Parser *parser, const float *numbers, int count, Locati
     return value;
 }
 
-Value keys_end_curve(Parser *parser, CurveEnding ending, int width)
+Value keys_end_curve(RibParser *parser, CurveEnding ending, int width)
 {
     Location where = parser->open_curve;
     parser->open_curve = NOWHERE;
@@ -85,7 +85,7 @@ Value keys_end_curve(Parser *parser, CurveEnding ending, int width)
     return add_numbers(parser, curve->keys[0].values, width, where);
 }
 
-Value keys_recall(Parser *parser, const Symbol *name, Location where)
+Value keys_recall(RibParser *parser, const RibSymbol *name, Location where)
 {
     check_keys_allowed(parser, where, "a $name");
     const Request *definition = name->definition;
@@ -105,7 +105,7 @@ Value keys_recall(Parser *parser, const Symbol *name, Location where)
     return value;
 }
 
-bool keys_define(Parser *parser)
+bool keys_define(RibParser *parser)
 {
     const Value *values = parser->values.items;
     if (parser->values.count != 2 || parser->strings.count != 1 || !values[0].symbol || !parser->numbers.count)

@@ -16,7 +16,7 @@ enum { LONGEST_TOKEN = 1 << 24 };
 /* A stretch of one pool: an array, a string, or a run of numbers without brackets. */
 typedef struct Value {
     int first, count;
-    Symbol *symbol; /* the first string; NULL for numbers */
+    RibSymbol *symbol; /* the first string; NULL for numbers */
     bool bracketed;
     double large; /* the first number, if a float cannot hold it exactly; handles may be such */
     Location where;
@@ -45,7 +45,7 @@ typedef struct Value {
 
 /* What binary RIB has defined so far. */
 typedef struct BinaryCodes {
-    GHashTable *meanings; /* from a code to its Symbol */
+    GHashTable *meanings; /* from a code to its RibSymbol */
     int awaited;          /* the code that the next string defines, or 0 */
 } BinaryCodes;
 
@@ -54,7 +54,7 @@ typedef struct Comment {
     Location where;
 } Comment;
 
-typedef struct Parser Parser;
+typedef struct RibParser RibParser;
 
 struct RibReader {
     RibReaderOptions options;
@@ -62,12 +62,12 @@ struct RibReader {
     Symbols *symbols;
     int color_samples;
     bool skimming;
-    Parser *innermost;
+    RibParser *innermost;
 };
 
-struct Parser {
+struct RibParser {
     RibReader *reader;
-    Parser *outer; /* whose handler asked for this file */
+    RibParser *outer; /* whose handler asked for this file */
     Input *input;
     RequestHandler *handler;
     void *data;
@@ -105,57 +105,57 @@ struct Parser {
 
 /* reader.c */
 
-void parser_begin_request(Parser *parser, const Symbol *word, Location where);
-void parser_end_request(Parser *parser);
+void parser_begin_request(RibParser *parser, const RibSymbol *word, Location where);
+void parser_end_request(RibParser *parser);
 
 /* Spoils the request being read, unless something already has. Returns false. */
-bool parser_fault(Parser *parser, Location where, const char *format, ...) G_GNUC_PRINTF(3, 4);
+bool parser_fault(RibParser *parser, Location where, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* scanner.l */
 
-void scanner_open(Parser *parser);
-void scanner_close(Parser *parser);
+void scanner_open(RibParser *parser);
+void scanner_close(RibParser *parser);
 
 /* Takes the bytes that follow the current token. Returns false, and gives up the file, if it ends first. */
-bool scanner_take(Parser *parser, void *bytes, size_t size);
+bool scanner_take(RibParser *parser, void *bytes, size_t size);
 
 /* The bytes that follow the current token, as far as they have been read already. */
-const unsigned char *scanner_peek(Parser *parser, size_t *size);
+const unsigned char *scanner_peek(RibParser *parser, size_t *size);
 
 /* Adds that many of them to the token. */
-void scanner_skip(Parser *parser, size_t size);
+void scanner_skip(RibParser *parser, size_t size);
 
 /* values.c */
 
 /* Makes room in the pool. Returns false, and gives up the file, past the limit. */
-bool values_reserve_numbers(Parser *parser, size_t count);
-Value values_add_number(Parser *parser, double number);
-Value values_add_string(Parser *parser, Symbol *symbol);
-Symbol *values_unquote(Parser *parser, const char *quoted, int length);
-Value values_join(Parser *parser, Value first, Value second);
-void values_append(Parser *parser, Value value);
+bool values_reserve_numbers(RibParser *parser, size_t count);
+Value values_add_number(RibParser *parser, double number);
+Value values_add_string(RibParser *parser, RibSymbol *symbol);
+RibSymbol *values_unquote(RibParser *parser, const char *quoted, int length);
+Value values_join(RibParser *parser, Value first, Value second);
+void values_append(RibParser *parser, Value value);
 
 /* binary.c */
 
 typedef enum BinaryToken { BINARY_NOTHING, BINARY_NUMBER, BINARY_ARRAY, BINARY_STRING, BINARY_REQUEST } BinaryToken;
 
 /* Reads the token that starts with `code`. Of a string or a request, it fills in the value's symbol alone. */
-BinaryToken binary_read(Parser *parser, unsigned code, Value *value);
+BinaryToken binary_read(RibParser *parser, unsigned code, Value *value);
 
 /* Returns true if a definition was waiting for this string, and took it. */
-bool binary_define(Parser *parser, Symbol *symbol);
+bool binary_define(RibParser *parser, RibSymbol *symbol);
 
 /* keys.c */
 
-void keys_begin_curve(Parser *parser, Location where);
-void keys_set_travel(Parser *parser, const char *word, Location where);
-void keys_add(Parser *parser, double frame, Value values, Location where);
-CurveEnding keys_ending(Parser *parser, const char *word, Location where);
-Value keys_end_curve(Parser *parser, CurveEnding ending, int width);
-Value keys_recall(Parser *parser, const Symbol *name, Location where);
-bool keys_define(Parser *parser);
+void keys_begin_curve(RibParser *parser, Location where);
+void keys_set_travel(RibParser *parser, const char *word, Location where);
+void keys_add(RibParser *parser, double frame, Value values, Location where);
+CurveEnding keys_ending(RibParser *parser, const char *word, Location where);
+Value keys_end_curve(RibParser *parser, CurveEnding ending, int width);
+Value keys_recall(RibParser *parser, const RibSymbol *name, Location where);
+bool keys_define(RibParser *parser);
 
 /* arguments.c */
 
 /* Fills in the request from the values. Returns false after a fault. */
-bool arguments_bind(Parser *parser);
+bool arguments_bind(RibParser *parser);

@@ -33,13 +33,13 @@ void rib_reader_set_skimming(RibReader *reader, bool skimming)
 
 void rib_reader_stop(RibReader *reader)
 {
-    for (Parser *parser = reader->innermost; parser; parser = parser->outer)
+    for (RibParser *parser = reader->innermost; parser; parser = parser->outer)
         parser->stopped = parser->abandoned = true;
 }
 
 bool rib_reader_resolve(RibReader *reader, const char *spelling, NamedValue *value)
 {
-    Symbol *symbol = symbols_find(reader->symbols, spelling);
+    RibSymbol *symbol = symbols_find(reader->symbols, spelling);
     Declared declared = symbols_resolve(symbol);
     if (declared == DECLARED_NOWHERE || declared == DECLARED_BADLY)
         return false;
@@ -66,7 +66,7 @@ void rib_reader_learn(RibReader *reader, const Request *request)
     learn(reader, request);
 }
 
-bool parser_fault(Parser *parser, Location where, const char *format, ...)
+bool parser_fault(RibParser *parser, Location where, const char *format, ...)
 {
     if (!parser->fault) {
         va_list arguments;
@@ -78,13 +78,13 @@ bool parser_fault(Parser *parser, Location where, const char *format, ...)
     return false;
 }
 
-static void hand_over(Parser *parser, const Request *request)
+static void hand_over(RibParser *parser, const Request *request)
 {
     if (!parser->abandoned)
         parser->handler(request, parser->data);
 }
 
-static void hand_over_comments(Parser *parser)
+static void hand_over_comments(RibParser *parser)
 {
     for (int i = 0; i < parser->comments.count; i++) {
         Comment comment = parser->comments.items[i];
@@ -106,7 +106,7 @@ static bool is_shape_of_arrays(const RequestForm *form)
     return form->traits & REQUEST_DRAWS && form->traits & REQUEST_MOVES;
 }
 
-void parser_begin_request(Parser *parser, const Symbol *word, Location where)
+void parser_begin_request(RibParser *parser, const RibSymbol *word, Location where)
 {
     RequestKind kind = word->request;
     if (kind == RIB_MISTAKE) {
@@ -120,7 +120,7 @@ void parser_begin_request(Parser *parser, const Symbol *word, Location where)
     parser->skims = parser->reader->skimming && is_shape_of_arrays(request_form(kind));
 }
 
-static bool check_request(Parser *parser)
+static bool check_request(RibParser *parser)
 {
     const Request *request = &parser->request;
     const RequestForm *form = request_form(request->kind);
@@ -146,7 +146,7 @@ static bool check_request(Parser *parser)
 }
 
 /* A faulty request that bounds a block still does so. Otherwise the blocks after it would all be wrong too. */
-static void hand_over_if_it(Parser *parser, RequestTrait bounds)
+static void hand_over_if_it(RibParser *parser, RequestTrait bounds)
 {
     const RequestForm *form = request_form(parser->request.kind);
     const ArgumentForm *first = form->arguments;
@@ -158,7 +158,7 @@ static void hand_over_if_it(Parser *parser, RequestTrait bounds)
     hand_over(parser, &bare);
 }
 
-static void report_mistake(Parser *parser, Location where, const char *cause)
+static void report_mistake(RibParser *parser, Location where, const char *cause)
 {
     if (parser->abandoned)
         return;
@@ -167,7 +167,7 @@ static void report_mistake(Parser *parser, Location where, const char *cause)
     hand_over(parser, &(Request){.kind = RIB_MISTAKE, .where = where});
 }
 
-static void drop_request(Parser *parser)
+static void drop_request(RibParser *parser)
 {
     g_autofree char *cause = g_steal_pointer(&parser->fault);
     if (parser->request.kind != RIB_ELSE)
@@ -181,7 +181,7 @@ static void drop_request(Parser *parser)
     }
 }
 
-void parser_end_request(Parser *parser)
+void parser_end_request(RibParser *parser)
 {
     /* The grammar ends one request before the first, to gather what does not belong there. */
     bool has_word = parser->request.where.line;
@@ -200,7 +200,7 @@ void parser_end_request(Parser *parser)
     parser->open_array = parser->open_curve = NOWHERE;
 }
 
-static void parser_clear(Parser *parser)
+static void parser_clear(RibParser *parser)
 {
     void *blocks[] = {parser->text.items,       parser->comments.items, parser->numbers.items, parser->ints.items,
                       parser->strings.items,    parser->values.items,   parser->keyed.items,   parser->arguments.items,
@@ -212,12 +212,12 @@ static void parser_clear(Parser *parser)
 }
 
 /* Why the file cannot be read here, or NULL. */
-static char *find_obstacle(const Parser *parser, const char *name)
+static char *find_obstacle(const RibParser *parser, const char *name)
 {
     if (!parser->input)
         return g_strdup_printf("cannot open '%s': %s", name, g_strerror(errno));
     int depth = 0;
-    for (const Parser *outer = parser->outer; outer; outer = outer->outer, depth++)
+    for (const RibParser *outer = parser->outer; outer; outer = outer->outer, depth++)
         if (input_is_same_file(parser->input, outer->input))
             return g_strdup_printf("'%s' is already being read, so the archives form a loop", name);
     return depth > DEEPEST_ARCHIVE ? g_strdup_printf("archives may be nested %d deep at most", DEEPEST_ARCHIVE) : NULL;
@@ -226,12 +226,12 @@ static char *find_obstacle(const Parser *parser, const char *name)
 static bool read_input(RibReader *reader, Input *input, const char *name, Location named_at, RequestHandler *handler,
                        void *data)
 {
-    Parser parser = {.reader = reader,
-                     .outer = reader->innermost,
-                     .input = input,
-                     .handler = handler,
-                     .data = data,
-                     .request.kind = RIB_MISTAKE};
+    RibParser parser = {.reader = reader,
+                        .outer = reader->innermost,
+                        .input = input,
+                        .handler = handler,
+                        .data = data,
+                        .request.kind = RIB_MISTAKE};
     g_autofree char *obstacle = find_obstacle(&parser, name);
     if (obstacle) {
         report_mistake(&parser, named_at, obstacle);

@@ -1,5 +1,5 @@
 /* RIB's tokens. A fault here spoils the request being read, and scanning goes on. */
-%option reentrant prefix="rib_yy" extra-type="Parser *"
+%option reentrant prefix="rib_yy" extra-type="RibParser *"
 %option full 8bit align never-interactive noyywrap noinput nounput nodefault warn
 
 %top{
@@ -8,22 +8,22 @@
 
 #include <math.h>
 
-#define YY_DECL static int scan(RIB_YYSTYPE *value, Parser *parser, void *yyscanner)
+#define YY_DECL static int scan(RIB_YYSTYPE *value, RibParser *parser, void *yyscanner)
 #define YY_INPUT(bytes, got, size) ((got) = refill(yyextra, bytes, size))
 #define YY_READ_BUF_SIZE LONGEST_TOKEN
 #define YY_USER_ACTION parser->token = parser->next, parser->next.column += yyleng;
 }
 
 %{
-static int refill(Parser *parser, char *bytes, int size);
-static void resize_token(Parser *parser, int length);
-static void count_lines(Parser *parser, const char *text, int length);
-static Value scan_numbers(Parser *parser);
-static Value skim_numbers(Parser *parser);
-static int scan_word(Parser *parser, RIB_YYSTYPE *value, Symbol *word);
-static int scan_string(Parser *parser, RIB_YYSTYPE *value, Symbol *string);
-static int scan_odd_string(Parser *parser, RIB_YYSTYPE *value);
-static int scan_binary(Parser *parser, RIB_YYSTYPE *value, unsigned code);
+static int refill(RibParser *parser, char *bytes, int size);
+static void resize_token(RibParser *parser, int length);
+static void count_lines(RibParser *parser, const char *text, int length);
+static Value scan_numbers(RibParser *parser);
+static Value skim_numbers(RibParser *parser);
+static int scan_word(RibParser *parser, RIB_YYSTYPE *value, RibSymbol *word);
+static int scan_string(RibParser *parser, RIB_YYSTYPE *value, RibSymbol *string);
+static int scan_odd_string(RibParser *parser, RIB_YYSTYPE *value);
+static int scan_binary(RibParser *parser, RIB_YYSTYPE *value, unsigned code);
 
 #define FIND(text) symbols_find(parser->reader->symbols, text)
 #define FAULT(...) parser_fault(parser, parser->token, __VA_ARGS__)
@@ -106,7 +106,7 @@ DepthOfField{BLANK}+-/[ \t\r\n]     YIELD(scan_word(parser, value, FIND("DepthOf
 %%
 
 /* Flex doubles its buffer whenever one token fills it. */
-static int refill(Parser *parser, char *bytes, int size)
+static int refill(RibParser *parser, char *bytes, int size)
 {
     if (size >= LONGEST_TOKEN) {
         parser_fault(parser, parser->next, "a word, string or comment may be at most %d bytes long", LONGEST_TOKEN);
@@ -116,7 +116,7 @@ static int refill(Parser *parser, char *bytes, int size)
 }
 
 /* Makes the current token shorter, or stretches it over more of flex's buffer. */
-static void resize_token(Parser *parser, int length)
+static void resize_token(RibParser *parser, int length)
 {
     struct yyguts_t *yyg = parser->scanner;
     parser->next.column += length - yyleng;
@@ -124,7 +124,7 @@ static void resize_token(Parser *parser, int length)
 }
 
 /* Columns count characters, not bytes. */
-static void count_lines(Parser *parser, const char *text, int length)
+static void count_lines(RibParser *parser, const char *text, int length)
 {
     parser->next = parser->token;
     for (int i = 0; i < length; i++) {
@@ -138,7 +138,7 @@ static void count_lines(Parser *parser, const char *text, int length)
  * Most of a large file is numbers. Having matched one, this goes on through all that follow in flex's buffer, which
  * ends in a NUL. Whatever is in any way unusual is left to the rules.
  */
-static Value scan_numbers(Parser *parser)
+static Value scan_numbers(RibParser *parser)
 {
     struct yyguts_t *yyg = parser->scanner;
     float first;
@@ -163,7 +163,7 @@ static Value scan_numbers(Parser *parser)
 }
 
 /* Goes on to the last space among the numbers that follow on this line. */
-static Value skim_numbers(Parser *parser)
+static Value skim_numbers(RibParser *parser)
 {
     size_t size;
     const char *rest = (const char *)scanner_peek(parser, &size);
@@ -175,7 +175,7 @@ static Value skim_numbers(Parser *parser)
 }
 
 /* An unknown word that starts a line is taken for a misspelt request. Further along, it is more likely a value. */
-static int scan_word(Parser *parser, RIB_YYSTYPE *value, Symbol *word)
+static int scan_word(RibParser *parser, RIB_YYSTYPE *value, RibSymbol *word)
 {
     value->TOKEN_REQUEST = word;
     if (word->request != RIB_MISTAKE)
@@ -191,7 +191,7 @@ static int scan_word(Parser *parser, RIB_YYSTYPE *value, Symbol *word)
     return 0;
 }
 
-static int scan_string(Parser *parser, RIB_YYSTYPE *value, Symbol *string)
+static int scan_string(RibParser *parser, RIB_YYSTYPE *value, RibSymbol *string)
 {
     if (binary_define(parser, string))
         return 0;
@@ -200,14 +200,14 @@ static int scan_string(Parser *parser, RIB_YYSTYPE *value, Symbol *string)
 }
 
 /* One with escapes, accents or several lines. */
-static int scan_odd_string(Parser *parser, RIB_YYSTYPE *value)
+static int scan_odd_string(RibParser *parser, RIB_YYSTYPE *value)
 {
     struct yyguts_t *yyg = parser->scanner;
     count_lines(parser, yytext, yyleng);
     return scan_string(parser, value, values_unquote(parser, yytext, yyleng));
 }
 
-static int scan_binary(Parser *parser, RIB_YYSTYPE *value, unsigned code)
+static int scan_binary(RibParser *parser, RIB_YYSTYPE *value, unsigned code)
 {
     Value read = {0};
     switch (binary_read(parser, code, &read)) {
@@ -219,7 +219,7 @@ static int scan_binary(Parser *parser, RIB_YYSTYPE *value, unsigned code)
     }
 }
 
-const unsigned char *scanner_peek(Parser *parser, size_t *size)
+const unsigned char *scanner_peek(RibParser *parser, size_t *size)
 {
     struct yyguts_t *yyg = parser->scanner;
     char *rest = yytext + yyleng;
@@ -228,12 +228,12 @@ const unsigned char *scanner_peek(Parser *parser, size_t *size)
     return (const unsigned char *)rest;
 }
 
-void scanner_skip(Parser *parser, size_t size)
+void scanner_skip(RibParser *parser, size_t size)
 {
     resize_token(parser, yyget_leng(parser->scanner) + (int)size);
 }
 
-bool scanner_take(Parser *parser, void *bytes, size_t size)
+bool scanner_take(RibParser *parser, void *bytes, size_t size)
 {
     size_t buffered;
     const unsigned char *rest = scanner_peek(parser, &buffered);
@@ -247,7 +247,7 @@ bool scanner_take(Parser *parser, void *bytes, size_t size)
     return FAULT("the file is cut short: it ends inside a binary value");
 }
 
-int rib_yylex(RIB_YYSTYPE *value, Location *where, Parser *parser)
+int rib_yylex(RIB_YYSTYPE *value, Location *where, RibParser *parser)
 {
     int token = parser->stopped ? TOKEN_YYEOF : scan(value, parser, parser->scanner);
     *where = parser->token;
@@ -262,14 +262,14 @@ int rib_yylex(RIB_YYSTYPE *value, Location *where, Parser *parser)
     return token;
 }
 
-void scanner_open(Parser *parser)
+void scanner_open(RibParser *parser)
 {
     enum { BUFFER_SIZE = 1 << 16 };
     yylex_init_extra(parser, &parser->scanner);
     yy_switch_to_buffer(yy_create_buffer(NULL, BUFFER_SIZE, parser->scanner), parser->scanner);
 }
 
-void scanner_close(Parser *parser)
+void scanner_close(RibParser *parser)
 {
     yylex_destroy(parser->scanner);
 }

@@ -116,7 +116,7 @@ static bool parse_inline_declaration(const char *text, NamedValue *value)
     return *rest == '\0';
 }
 
-Declared symbols_resolve(Symbol *symbol)
+Declared symbols_resolve(RibSymbol *symbol)
 {
     if (symbol->declared != DECLARED_NOT_YET_KNOWN)
         return symbol->declared;
@@ -130,7 +130,7 @@ Declared symbols_resolve(Symbol *symbol)
     return symbol->declared;
 }
 
-static bool declare(Symbol *symbol, const char *declaration, Declared how)
+static bool declare(RibSymbol *symbol, const char *declaration, Declared how)
 {
     NamedValue value;
     const char *rest = take_type(declaration, &value);
@@ -147,12 +147,12 @@ bool symbols_declare(Symbols *symbols, const char *name, const char *declaration
     return declare(symbols_find(symbols, name), declaration, DECLARED_BY_SCENE);
 }
 
-Symbol *symbols_find(Symbols *symbols, const char *text)
+RibSymbol *symbols_find(Symbols *symbols, const char *text)
 {
-    Symbol *symbol = g_hash_table_lookup(symbols->table, text);
+    RibSymbol *symbol = g_hash_table_lookup(symbols->table, text);
     if (!symbol) {
-        symbol = ARENA_NEW(symbols->arena, Symbol, 1);
-        *symbol = (Symbol){.text = intern(text), .request = RIB_MISTAKE};
+        symbol = ARENA_NEW(symbols->arena, RibSymbol, 1);
+        *symbol = (RibSymbol){.text = intern(text), .request = RIB_MISTAKE};
         g_hash_table_insert(symbols->table, (char *)symbol->text, symbol);
     }
     return symbol;
@@ -193,7 +193,7 @@ const char *symbols_nearest_definition(Symbols *symbols, const char *name)
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     GHashTableIter each;
     g_hash_table_iter_init(&each, symbols->table);
-    for (Symbol *symbol; g_hash_table_iter_next(&each, NULL, (void **)&symbol);)
+    for (RibSymbol *symbol; g_hash_table_iter_next(&each, NULL, (void **)&symbol);)
         if (symbol->definition)
             g_ptr_array_add(names, (char *)symbol->text);
     return nearest_word(name, (const char *const *)names->pdata, (int)names->len);

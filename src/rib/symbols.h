@@ -11,23 +11,23 @@ typedef enum Declared {
     DECLARED_BY_SCENE,
 } Declared;
 
-typedef struct Symbol {
+typedef struct RibSymbol {
     const char *text;          /* interned */
     RequestKind request;       /* that it names, or RIB_MISTAKE */
     const Request *definition; /* the Define that gave it numbers, or NULL */
     Declared declared;
     NamedValue parameter; /* without values; see symbols_resolve */
-} Symbol;
+} RibSymbol;
 
 typedef struct Symbols Symbols;
 
 /* Lives as long as the arena. */
 Symbols *symbols_new(Arena *arena);
 
-Symbol *symbols_find(Symbols *symbols, const char *text);
+RibSymbol *symbols_find(Symbols *symbols, const char *text);
 
 /* Takes the symbol as a parameter's name, and sets its `declared` and `parameter`. */
-Declared symbols_resolve(Symbol *symbol);
+Declared symbols_resolve(RibSymbol *symbol);
 
 /* `declaration` is "varying float[2]" or the like. Returns false if it is not. */
 bool symbols_declare(Symbols *symbols, const char *name, const char *declaration);

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-bool values_reserve_numbers(Parser *parser, size_t count)
+bool values_reserve_numbers(RibParser *parser, size_t count)
 {
     if (count > (size_t)(MOST_NUMBERS - parser->numbers.count)) {
         parser->stopped = true;
@@ -15,7 +15,7 @@ bool values_reserve_numbers(Parser *parser, size_t count)
     return true;
 }
 
-Value values_add_number(Parser *parser, double number)
+Value values_add_number(RibParser *parser, double number)
 {
     Value value = {.first = parser->numbers.count, .where = parser->token};
     if (!(fabs(number) <= FLT_MAX)) {
@@ -30,7 +30,7 @@ Value values_add_number(Parser *parser, double number)
     return value;
 }
 
-Value values_add_string(Parser *parser, Symbol *symbol)
+Value values_add_string(RibParser *parser, RibSymbol *symbol)
 {
     if (parser->strings.count == LARGEST_INTEGER) {
         parser_fault(parser, parser->token, "a request may hold at most %d strings", LARGEST_INTEGER);
@@ -64,7 +64,7 @@ static bool is_windows_path(const char *text, const char *end)
 }
 
 /* `text` follows a backslash. Adds what the escape stands for, and returns its end. */
-static const char *add_escape(Parser *parser, const char *text, bool in_path)
+static const char *add_escape(RibParser *parser, const char *text, bool in_path)
 {
     static const char letters[] = "nrtbf", meanings[] = "\n\r\t\b\f";
     if (*text == '\r' || *text == '\n')
@@ -90,7 +90,7 @@ static const char *add_escape(Parser *parser, const char *text, bool in_path)
     return text;
 }
 
-Symbol *values_unquote(Parser *parser, const char *quoted, int length)
+RibSymbol *values_unquote(RibParser *parser, const char *quoted, int length)
 {
     const char *text = quoted + 1, *end = quoted + length - 1;
     bool in_path = memchr(quoted, '\\', (size_t)length) && is_windows_path(text, end);
@@ -106,7 +106,7 @@ Symbol *values_unquote(Parser *parser, const char *quoted, int length)
     return symbols_find(parser->reader->symbols, parser->text.items);
 }
 
-Value values_join(Parser *parser, Value first, Value second)
+Value values_join(RibParser *parser, Value first, Value second)
 {
     if (first.count == 0)
         return second;
@@ -121,7 +121,7 @@ static bool is_bare_numbers(const Value *value)
     return !value->bracketed && !value->symbol;
 }
 
-void values_append(Parser *parser, Value value)
+void values_append(RibParser *parser, Value value)
 {
     int last = parser->values.count - 1;
     if (last >= 0 && is_bare_numbers(&parser->values.items[last]) && is_bare_numbers(&value))

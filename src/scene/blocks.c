@@ -3,16 +3,16 @@
 
 static const char *const block_names[] = {"Frame", "World", "Attribute", "Transform", "Solid", "Object"};
 
-static Block *innermost(const Scene *scene)
+static SceneBlock *innermost(const Scene *scene)
 {
-    return scene->blocks->len ? &g_array_index(scene->blocks, Block, scene->blocks->len - 1) : NULL;
+    return scene->blocks->len ? &g_array_index(scene->blocks, SceneBlock, scene->blocks->len - 1) : NULL;
 }
 
-static const Block *find_open(const Scene *scene, BlockKind kind)
+static const SceneBlock *find_open(const Scene *scene, BlockKind kind)
 {
     for (guint i = scene->blocks->len; i-- > 0;)
-        if (g_array_index(scene->blocks, Block, i).kind == kind)
-            return &g_array_index(scene->blocks, Block, i);
+        if (g_array_index(scene->blocks, SceneBlock, i).kind == kind)
+            return &g_array_index(scene->blocks, SceneBlock, i);
     return NULL;
 }
 
@@ -23,7 +23,7 @@ bool block_open(Scene *scene, BlockKind kind, Location where)
         return false;
     }
     g_array_set_size(scene->blocks, scene->blocks->len + 1);
-    *innermost(scene) = (Block){.kind = kind, .where = where, .saved = scene->state, .outer_solid = scene->solid};
+    *innermost(scene) = (SceneBlock){.kind = kind, .where = where, .saved = scene->state, .outer_solid = scene->solid};
     return true;
 }
 
@@ -42,7 +42,7 @@ static void order_children(Solid *solid)
 
 static void close_innermost(Scene *scene)
 {
-    const Block *block = innermost(scene);
+    const SceneBlock *block = innermost(scene);
     if (block->kind == BLOCK_SOLID)
         order_children(block->solid);
     if (block->kind == BLOCK_WORLD)
@@ -62,7 +62,7 @@ static void close_innermost(Scene *scene)
 /* Leaving out an End that only restores state changes nothing. Leaving out any other means that something is lost. */
 static void close_unended(Scene *scene, const char *cause)
 {
-    const Block *block = innermost(scene);
+    const SceneBlock *block = innermost(scene);
     const char *name = block_names[block->kind];
     bool harmless = block->kind != BLOCK_WORLD && block->kind != BLOCK_SOLID;
     if (block->kind != BLOCK_CALL)
@@ -92,7 +92,7 @@ static void close_unended_world(Scene *scene, const char *cause)
 
 static void end_block(Scene *scene, const Request *request, BlockKind kind)
 {
-    const Block *block = innermost(scene);
+    const SceneBlock *block = innermost(scene);
     if (block && block->kind == kind)
         close_innermost(scene);
     else if (block && block->kind > BLOCK_WORLD && block->kind != BLOCK_CALL)
@@ -194,7 +194,7 @@ bool blocks_apply(Scene *scene, const Request *request)
 void blocks_finish(Scene *scene)
 {
     close_unended_world(scene, "; is the file cut short?");
-    const Block *frame = find_open(scene, BLOCK_FRAME);
+    const SceneBlock *frame = find_open(scene, BLOCK_FRAME);
     if (frame && scene->world_count == scene->worlds_before_frame)
         scene_error(scene, frame->where, "this frame has no world and no FrameEnd; is the file cut short?");
     while (innermost(scene))

@@ -88,7 +88,7 @@ static Matrix screen_to_ndc(const CameraOptions *options)
     return (Matrix){{{1 / width}, {0, -1 / height}, {0, 0, 1}, {-window[0] / width, window[3] / height, 0, 1}}};
 }
 
-Camera camera_new(const CameraOptions *options, const Matrix *world_to_camera, Projection *projection)
+Camera camera_new(const CameraOptions *options, const Matrix *world_to_camera, CameraProjection *projection)
 {
     Camera camera = {.pixel_aspect = options->pixel_aspect,
                      .perspective = options->perspective,
@@ -101,10 +101,11 @@ Camera camera_new(const CameraOptions *options, const Matrix *world_to_camera, P
                      .shutter_close = options->shutter[1],
                      .world_to_camera = *world_to_camera};
     fit_frame(options, &camera);
-    *projection = (Projection){.camera_to_screen = camera_to_screen(options),
-                               .screen_to_ndc = screen_to_ndc(options),
-                               .ndc_to_raster = matrix_scaling((Vec3){(float)camera.width, (float)camera.height, 1}),
-                               .frame_aspect = frame_aspect(options)};
+    *projection =
+        (CameraProjection){.camera_to_screen = camera_to_screen(options),
+                           .screen_to_ndc = screen_to_ndc(options),
+                           .ndc_to_raster = matrix_scaling((Vec3){(float)camera.width, (float)camera.height, 1}),
+                           .frame_aspect = frame_aspect(options)};
 
     Matrix to_ndc = matrix_multiply(&projection->camera_to_screen, &projection->screen_to_ndc);
     Matrix to_raster = matrix_multiply(&to_ndc, &projection->ndc_to_raster);

@@ -21,10 +21,10 @@ typedef struct CameraOptions {
 } CameraOptions;
 
 /* The steps from camera space to raster space, as shaders know them. */
-typedef struct Projection {
+typedef struct CameraProjection {
     Matrix camera_to_screen, screen_to_ndc, ndc_to_raster;
     float frame_aspect;
-} Projection;
+} CameraProjection;
 
 CameraOptions camera_default_options(void);
 float camera_focal_length(float fov_degrees);
@@ -32,7 +32,7 @@ float camera_focal_length(float fov_degrees);
 /* A new size keeps the pixels' shape: an explicit screen window widens or narrows to fit. */
 void camera_override(CameraOptions *options, const Overrides *overrides);
 
-Camera camera_new(const CameraOptions *options, const Matrix *world_to_camera, Projection *projection);
+Camera camera_new(const CameraOptions *options, const Matrix *world_to_camera, CameraProjection *projection);
 
 /* Empty if the crop window holds no pixel. */
 PixelRect camera_crop(const Camera *camera, const float window[4]);

@@ -8,10 +8,10 @@ typedef struct Branch {
     bool active, settled; /* settled: no later branch of this IfBegin may be taken */
 } Branch;
 
-typedef struct Operand {
+typedef struct Term {
     double number;
     const char *string; /* interned, or NULL for a number */
-} Operand;
+} Term;
 
 typedef struct Condition {
     Scene *scene;
@@ -31,12 +31,12 @@ static bool accept(Condition *condition, const char *token)
     return true;
 }
 
-static Operand fail(Condition *condition, const char *fault)
+static Term fail(Condition *condition, const char *fault)
 {
     if (!condition->fault)
         condition->fault = fault;
     condition->rest = "";
-    return (Operand){0};
+    return (Term){0};
 }
 
 static const char *take_text(Condition *condition, size_t length)
@@ -46,11 +46,11 @@ static const char *take_text(Condition *condition, size_t length)
 }
 
 /* A variable that has not been set is 0, which equals no string. */
-static bool read_variable(Condition *condition, Operand *operand)
+static bool read_variable(Condition *condition, Term *operand)
 {
     Scene *scene = condition->scene;
     const char *name = take_text(condition, strspn(condition->rest, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_:"));
-    *operand = (Operand){0};
+    *operand = (Term){0};
     if (g_str_equal(name, "Frame")) {
         operand->number = scene_frame_number(scene);
         return true;
@@ -62,37 +62,36 @@ static bool read_variable(Condition *condition, Operand *operand)
     if (!value && !only_attribute)
         value = settings_find(scene->options.settings, name);
     if (value && value->count)
-        *operand =
-            value->type == VALUE_STRING ? (Operand){.string = value->strings[0]} : (Operand){value->floats[0], 0};
+        *operand = value->type == VALUE_STRING ? (Term){.string = value->strings[0]} : (Term){value->floats[0], 0};
     return value;
 }
 
-static Operand read_expression(Condition *condition, int level);
+static Term read_expression(Condition *condition, int level);
 
-static bool is_true(Operand operand)
+static bool is_true(Term operand)
 {
     return operand.string ? *operand.string : operand.number != 0;
 }
 
-static Operand closed_by(Condition *condition, const char *closer, Operand operand)
+static Term closed_by(Condition *condition, const char *closer, Term operand)
 {
     return accept(condition, closer) ? operand : fail(condition, "a bracket or quote is not closed");
 }
 
-static Operand read_operand(Condition *condition)
+static Term read_operand(Condition *condition)
 {
-    Operand operand = {0};
+    Term operand = {0};
     if (accept(condition, "("))
         return closed_by(condition, ")", read_expression(condition, 0));
     if (accept(condition, "!"))
-        return (Operand){.number = !is_true(read_expression(condition, UNARY_LEVEL))};
+        return (Term){.number = !is_true(read_expression(condition, UNARY_LEVEL))};
     if (accept(condition, "-"))
-        return (Operand){.number = -read_expression(condition, UNARY_LEVEL).number};
+        return (Term){.number = -read_expression(condition, UNARY_LEVEL).number};
     if (accept(condition, "'"))
-        return closed_by(condition, "'", (Operand){.string = take_text(condition, strcspn(condition->rest, "'"))});
+        return closed_by(condition, "'", (Term){.string = take_text(condition, strcspn(condition->rest, "'"))});
     if (accept(condition, "defined") && accept(condition, "(")) {
         accept(condition, "$");
-        return closed_by(condition, ")", (Operand){.number = read_variable(condition, &operand)});
+        return closed_by(condition, ")", (Term){.number = read_variable(condition, &operand)});
     }
     if (accept(condition, "$")) {
         read_variable(condition, &operand);
@@ -106,7 +105,7 @@ static Operand read_operand(Condition *condition)
     return operand;
 }
 
-typedef enum Operator {
+typedef enum ConditionOperator {
     OR,
     AND,
     EQUAL,
@@ -120,7 +119,7 @@ typedef enum Operator {
     SUBTRACT,
     TIMES,
     OVER
-} Operator;
+} ConditionOperator;
 
 static const struct {
     const char *token;
@@ -128,7 +127,7 @@ static const struct {
 } operators[] = {{"||", 0}, {"&&", 1}, {"==", 2}, {"!=", 2}, {"=~", 2}, {"<=", 3}, {">=", 3},
                  {"<", 3},  {">", 3},  {"+", 4},  {"-", 4},  {"*", 5},  {"/", 5}};
 
-static double combine(Operator which, Operand a, Operand b)
+static double combine(ConditionOperator which, Term a, Term b)
 {
     switch (which) {
     case OR: return is_true(a) || is_true(b);
@@ -156,13 +155,13 @@ static int accept_operator(Condition *condition, int level)
     return -1;
 }
 
-static Operand read_expression(Condition *condition, int level)
+static Term read_expression(Condition *condition, int level)
 {
     if (++condition->depth > DEEPEST_EXPRESSION)
         return fail(condition, "it is nested too deeply");
-    Operand left = read_operand(condition);
+    Term left = read_operand(condition);
     for (int which = 0; (which = accept_operator(condition, level)) >= 0;)
-        left = (Operand){.number = combine(which, left, read_expression(condition, operators[which].level + 1))};
+        left = (Term){.number = combine(which, left, read_expression(condition, operators[which].level + 1))};
     condition->depth--;
     return left;
 }
@@ -172,7 +171,7 @@ static bool holds(Scene *scene, const Request *request)
     if (request->kind == RIB_ELSE)
         return true;
     Condition condition = {.scene = scene, .rest = request_string(request, 0)};
-    Operand result = read_expression(&condition, 0);
+    Term result = read_expression(&condition, 0);
     if (*condition.rest)
         fail(&condition, "an operator is missing or unknown");
     if (condition.fault)

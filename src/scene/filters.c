@@ -96,11 +96,11 @@ static float filter_blackman_harris(float x, float y, float x_width, float y_wid
     return 0.35875F + 0.48829F * cosf(angle) + 0.14128F * cosf(2 * angle) + 0.01168F * cosf(3 * angle);
 }
 
-Filter *filter_named(const char *name, Diagnostics *diagnostics, Location where)
+FilterFunction *filter_named(const char *name, Diagnostics *diagnostics, Location where)
 {
     static const struct {
         const char *name;
-        Filter *filter;
+        FilterFunction *filter;
     } filters[] = {
         {"box", filter_box},
         {"triangle", filter_triangle},

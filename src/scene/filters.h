@@ -4,9 +4,9 @@
 #include "base/diagnostics.h"
 
 /* Asked only for x and y within half the width of the centre. */
-typedef float Filter(float x, float y, float x_width, float y_width);
+typedef float FilterFunction(float x, float y, float x_width, float y_width);
 
 /* NULL, after reporting the nearest name, if there is none. */
-Filter *filter_named(const char *name, Diagnostics *diagnostics, Location where);
+FilterFunction *filter_named(const char *name, Diagnostics *diagnostics, Location where);
 
-Filter filter_box, filter_gaussian;
+FilterFunction filter_box, filter_gaussian;

@@ -174,7 +174,7 @@ static void set_pixel_samples(Scene *scene, const Request *request)
 
 static void set_pixel_filter(Scene *scene, const Request *request)
 {
-    Filter *filter = filter_named(request_string(request, 0), scene->diagnostics, request->arguments[0].where);
+    FilterFunction *filter = filter_named(request_string(request, 0), scene->diagnostics, request->arguments[0].where);
     float x = request_float(request, 1), y = request_float(request, 2);
     if (x <= 0 || y <= 0 || x > WIDEST_FILTER || y > WIDEST_FILTER) {
         scene_error(scene, request->where, "a filter's widths must be above 0 and at most %d, not %g by %g",

@@ -17,7 +17,7 @@ Scene *scene_new(const SceneOptions *options, Diagnostics *diagnostics)
     scene->diagnostics = scene->counted = diagnostics_new_child(diagnostics);
     scene->muted = diagnostics_new_silent();
     scene->reader = rib_reader_new(&(RibReaderOptions){.diagnostics = scene->counted});
-    scene->blocks = g_array_new(FALSE, FALSE, sizeof(Block));
+    scene->blocks = g_array_new(FALSE, FALSE, sizeof(SceneBlock));
     scene->branches = conditions_new();
     scene->motion.requests = g_ptr_array_new();
     scene->scratch = arena_new();

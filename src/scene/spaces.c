@@ -195,7 +195,7 @@ static void name_space(Scene *scene, const Request *request)
     tell_shaders(scene, name, position);
 }
 
-static Position projected_space(const Projection *projection, const char *name, Location where)
+static Position projected_space(const CameraProjection *projection, const char *name, Location where)
 {
     Matrix to_space = projection->camera_to_screen;
     if (!g_str_equal(name, "screen"))

@@ -80,12 +80,12 @@ typedef enum BlockKind {
     BLOCK_CALL
 } BlockKind;
 
-typedef struct Block {
+typedef struct SceneBlock {
     BlockKind kind;
     Location where;
     GraphicsState saved;
     Solid *outer_solid, *solid;
-} Block;
+} SceneBlock;
 
 /* The whole scene, a frame block or a world. What is defined within one ends with it. Keys are interned names. */
 typedef struct Scope {
@@ -107,7 +107,7 @@ typedef struct World {
     Frame *frame; /* has only its camera unless the world is built */
     Display *displays;
     const Request *display_requests[MOST_DISPLAYS]; /* NULL for the default display */
-    Projection projection;
+    CameraProjection projection;
     Position position;
 
     ShadingWorld *shading;

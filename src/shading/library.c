@@ -22,11 +22,11 @@ struct ShaderLibrary {
     GPtrArray *failures; /* messages */
 };
 
-typedef struct Job {
+typedef struct CompileJob {
     Shader *shader;
     VectorCode *code;
     char *libraries[ISA_COUNT]; /* in the cache */
-} Job;
+} CompileJob;
 
 static void source_free(ShaderSource *source)
 {
@@ -46,7 +46,7 @@ static bool wants_isa(const ShaderLibrary *library, Isa isa)
 
 static void run_job(gpointer data, gpointer owner)
 {
-    g_autofree Job *job = data;
+    g_autofree CompileJob *job = data;
     ShaderLibrary *library = owner;
     const CompiledShader *compiled = NULL;
     g_autoptr(GError) error = NULL;
@@ -170,9 +170,9 @@ static Shader *add_compiling(ShaderLibrary *library, const ShaderSource *source,
     for (const char *const *file = ir->files; file && *file; file++)
         g_ptr_array_add(files, (char *)*file);
 
-    Job *job = g_new(Job, 1);
+    CompileJob *job = g_new(CompileJob, 1);
     Shader *shader = add_shader(library, source, code->description, files);
-    *job = (Job){.shader = shader, .code = code};
+    *job = (CompileJob){.shader = shader, .code = code};
     for (key.isa = 0; key.isa < ISA_COUNT; key.isa++)
         if (wants_isa(library, key.isa))
             job->libraries[key.isa] = cache_reserve(&key, ir->files);

@@ -26,7 +26,7 @@ static LightPoints *points_new(Shading *shading, float *planes)
     return points;
 }
 
-LightPoints *serve_place_lights(KernelCall *call, LightPoints *reuse, const Operand *xyz)
+LightPoints *serve_place_lights(KernelCall *call, LightPoints *reuse, const CutOperand *xyz)
 {
     Shading *shading = run_of(call)->shading;
     if (!xyz) {
@@ -145,7 +145,7 @@ static int lights_for(const Run *run)
     return run->shader->header->kind == SHADER_LIGHT ? 0 : run->shading->material->linkage->light_count;
 }
 
-LightList *serve_run_lights(KernelCall *call, LightList *reuse, LightPoints *points, const Operand *category)
+LightList *serve_run_lights(KernelCall *call, LightList *reuse, LightPoints *points, const CutOperand *category)
 {
     const Run *run = run_of(call);
     Shading *shading = run->shading;

@@ -31,12 +31,12 @@ TexelEncoding encoding_named(Word color_space)
     return is_srgb ? TEXELS_FROM_SRGB : TEXELS_AS_STORED;
 }
 
-static Word operand_at(const Operand *operand, int point)
+static Word operand_at(const CutOperand *operand, int point)
 {
     return operand->plane ? (Word){operand->plane[point]} : operand->value;
 }
 
-static LookupOptions options_at(const Operand *operands, int point, int channel_count)
+static LookupOptions options_at(const CutOperand *operands, int point, int channel_count)
 {
     LookupOptions options = LOOKUP_DEFAULTS;
     options.first_channel = (int)float_clamp(operand_at(&operands[IR_LOOKUP_CHANNEL], point).f, 0, IMAGE_MOST_CHANNELS);
@@ -72,7 +72,7 @@ static void look_up_shadow(const Run *run, Texture *texture, const LookupPoints 
 }
 
 /* The points from `first` up to `end` agree in all but their coordinates. */
-static void look_up_part(const Run *run, const CodeSite *site, const Operand *operands, const LookupPoints *all,
+static void look_up_part(const Run *run, const CodeSite *site, const CutOperand *operands, const LookupPoints *all,
                          int first, int end, float *result)
 {
     Word name = operand_at(&operands[IR_LOOKUP_FILE], first),
@@ -106,7 +106,7 @@ static void look_up_part(const Run *run, const CodeSite *site, const Operand *op
 }
 
 /* NULL stands for zero. */
-static const float *side_plane(Shading *shading, const Operand *operand)
+static const float *side_plane(Shading *shading, const CutOperand *operand)
 {
     return operand->plane || operand->value.f != 0 ? shading_operand_plane(shading, operand) : NULL;
 }
@@ -131,7 +131,7 @@ static int part_end(const float *const *settings, int setting_count, const float
     return last + 1;
 }
 
-void serve_look_up(KernelCall *call, int site, const Operand *operands, const float *active, float *result)
+void serve_look_up(KernelCall *call, int site, const CutOperand *operands, const float *active, float *result)
 {
     const Run *run = run_of(call);
     const CodeSite *place = &run->shader->sites[site];

@@ -33,7 +33,7 @@ static Planes spread(Shading *shading, const Word *values, int count)
     return (Planes){.first = vectors, .step = WIDEST_LANES, .found = true};
 }
 
-const float *shading_operand_plane(Shading *shading, const Operand *operand)
+const float *shading_operand_plane(Shading *shading, const CutOperand *operand)
 {
     if (operand->plane)
         return operand->plane;

@@ -72,7 +72,7 @@ void run_report(const Run *run, const CodeSite *site, Severity severity, const c
 
 /* These last until the next grid. */
 float *shading_planes(Shading *shading, int count);
-const float *shading_operand_plane(Shading *shading, const Operand *operand);
+const float *shading_operand_plane(Shading *shading, const CutOperand *operand);
 
 /* The present value of a parameter of one of the material's shaders, or of `light`. */
 Planes shading_answer(Shading *shading, Answer answer, const ShaderInstance *light, const LightResult *result);
@@ -84,9 +84,9 @@ Texture *shading_find_texture(Shading *shading, Word name, TexelEncoding encodin
 
 /* The services of KernelHost. */
 void serve_derive(KernelCall *call, int along_v, const float *plane, const float *active, float *result);
-void serve_look_up(KernelCall *call, int site, const Operand *operands, const float *active, float *result);
-LightPoints *serve_place_lights(KernelCall *call, LightPoints *reuse, const Operand *xyz);
-LightList *serve_run_lights(KernelCall *call, LightList *reuse, LightPoints *points, const Operand *category);
+void serve_look_up(KernelCall *call, int site, const CutOperand *operands, const float *active, float *result);
+LightPoints *serve_place_lights(KernelCall *call, LightPoints *reuse, const CutOperand *xyz);
+LightList *serve_run_lights(KernelCall *call, LightList *reuse, LightPoints *points, const CutOperand *category);
 LightList *serve_run_ambient(KernelCall *call);
 void serve_ask(KernelCall *call, int site, const Word *arguments, Word *results);
 

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { BAND_ROWS = 32, WIDEST_FILTER = 16 };
+enum { BAND_ROWS = 32, WIDEST_SHRINKING_FILTER = 16 };
 
 /* For each texel along one axis of the smaller level, the texels of the larger that make it. */
 typedef struct Taps {
@@ -29,7 +29,7 @@ int pyramid_height(const ImageSpec *spec)
 
 static float filter_width(const MakeOptions *options, int axis)
 {
-    return options->filter ? float_clamp(options->filter_width[axis], 1, WIDEST_FILTER) : 1;
+    return options->filter ? float_clamp(options->filter_width[axis], 1, WIDEST_SHRINKING_FILTER) : 1;
 }
 
 /* The filter's integral over the part of [low, high] that it covers. Both are in texels of the smaller level. */

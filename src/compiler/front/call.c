@@ -2,7 +2,7 @@
 #include "compiler/front/lowering.h"
 
 typedef struct Candidate {
-    const Node *function;
+    const Syntax *function;
     const Symbol *scope;
     Language language;
 } Candidate;
@@ -38,7 +38,7 @@ static void add_library_candidates(Lowering *lowering, Call *call, const char *n
     }
 }
 
-static bool is_being_inlined(const Lowering *lowering, const Node *function)
+static bool is_being_inlined(const Lowering *lowering, const Syntax *function)
 {
     for (const Activation *activation = lowering->activation; activation; activation = activation->caller)
         if (activation->function == function)
@@ -64,12 +64,12 @@ static bool add_user_candidates(Lowering *lowering, Call *call)
 }
 
 /* NULL if it is a struct or a typedef. Only C has those, and there users do not overload. */
-static const Type *plain_type(const Node *parameter)
+static const Type *plain_type(const Syntax *parameter)
 {
     return parameter->specifiers->type;
 }
 
-static int argument_cost(const Candidate *candidate, const Node *parameter, Operand argument)
+static int argument_cost(const Candidate *candidate, const Syntax *parameter, Operand argument)
 {
     const Type *type = plain_type(parameter);
     const Type *given = argument.type;
@@ -92,7 +92,7 @@ static int call_cost(const Call *call, const Candidate *candidate)
         return INT_MAX;
     int cost = 0;
     const Operand *argument = call->arguments;
-    for (const Node *parameter = candidate->function->first; parameter; parameter = parameter->next) {
+    for (const Syntax *parameter = candidate->function->first; parameter; parameter = parameter->next) {
         int one = argument_cost(candidate, parameter, *argument++);
         if (one == NO_CONVERSION)
             return INT_MAX;
@@ -104,10 +104,10 @@ static int call_cost(const Call *call, const Candidate *candidate)
     return cost * 4 + (!is_users ? 3 : !suits ? 2 : result != call->wanted);
 }
 
-static void append_signature(GString *text, const Node *function)
+static void append_signature(GString *text, const Syntax *function)
 {
     g_string_append_c(text, '(');
-    for (const Node *parameter = function->first; parameter; parameter = parameter->next)
+    for (const Syntax *parameter = function->first; parameter; parameter = parameter->next)
         g_string_append_printf(text, "%s%s%s",
                                plain_type(parameter)              ? plain_type(parameter)->name
                                : parameter->specifiers->type_name ? parameter->specifiers->type_name
@@ -162,7 +162,7 @@ Operand call_library(Lowering *lowering, const char *name, const Operand *argume
     return call_best(lowering, &call);
 }
 
-Operand *lower_arguments(Lowering *lowering, const Node *arguments, const Type *wanted)
+Operand *lower_arguments(Lowering *lowering, const Syntax *arguments, const Type *wanted)
 {
     Operand *operands = ARENA_NEW(lowering->compilation->arena, Operand, node_count(arguments) + 1);
     for (int i = 0; arguments; arguments = arguments->next)
@@ -175,7 +175,7 @@ static const Type *wanted_argument(Lowering *lowering, const Call *call, int pos
 {
     const Type *wanted = NULL;
     for (guint i = 0; i < call->candidates->len; i++) {
-        const Node *parameter = g_array_index(call->candidates, Candidate, i).function->first;
+        const Syntax *parameter = g_array_index(call->candidates, Candidate, i).function->first;
         builder_spend(lowering->builder, call->count / STEPS_PER_OPERATION);
         if (node_count(parameter) != call->count)
             continue;
@@ -210,7 +210,7 @@ static const char *built_in_name(Lowering *lowering, const char *name, const Typ
     return wanted_is_firm(wanted) && strcmp(name, "random") == 0 ? "color_random" : name;
 }
 
-Operand lower_call(Lowering *lowering, const Node *node, const Type *wanted)
+Operand lower_call(Lowering *lowering, const Syntax *node, const Type *wanted)
 {
     Call call = new_call(lowering, node->name, wanted, node_count(node->first));
     bool is_recursive = add_user_candidates(lowering, &call);
@@ -230,7 +230,7 @@ Operand lower_call(Lowering *lowering, const Node *node, const Type *wanted)
     Operand *arguments = ARENA_NEW(lowering->compilation->arena, Operand, call.count + 1);
     call.arguments = arguments;
     int position = 0;
-    for (const Node *argument = node->first; argument; argument = argument->next, position++)
+    for (const Syntax *argument = node->first; argument; argument = argument->next, position++)
         arguments[position] = lower_expression(lowering, argument, wanted_argument(lowering, &call, position));
     Operand result = call_best(lowering, &call);
     bool takes_wanted_type = is_wanted_triple(wanted) && type_is_triple(result.type) &&

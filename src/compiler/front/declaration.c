@@ -5,10 +5,10 @@ static const Type *lower_struct(Lowering *lowering, const Specifiers *specifiers
 {
     GArray *members = compilation_array(lowering->compilation, sizeof(Member));
     Type type = {TYPE_STRUCT, .name = specifiers->type_name ? specifiers->type_name : "struct"};
-    for (const Node *declaration = specifiers->members; declaration; declaration = declaration->next) {
+    for (const Syntax *declaration = specifiers->members; declaration; declaration = declaration->next) {
         Location outer = lowering_enter(lowering, declaration);
         const Type *base = lower_specifiers(lowering, declaration->specifiers);
-        for (const Node *variable = declaration->first; variable; variable = variable->next) {
+        for (const Syntax *variable = declaration->first; variable; variable = variable->next) {
             lowering_point_at(lowering, variable);
             Member member = {variable->name, lower_declared_type(lowering, variable, base), type.scalar_count,
                              type.variable_count};
@@ -35,10 +35,10 @@ static const Type *lower_struct(Lowering *lowering, const Specifiers *specifiers
     return kept;
 }
 
-static void lower_enumerators(Lowering *lowering, const Node *enumerators)
+static void lower_enumerators(Lowering *lowering, const Syntax *enumerators)
 {
     uint32_t next = 0;
-    for (const Node *node = enumerators; node; node = node->next, next++) {
+    for (const Syntax *node = enumerators; node; node = node->next, next++) {
         next = node->second ? (uint32_t)lower_constant(lowering, node->second, TYPE_INT).i : next;
         Operand value = operand_of(lowering, TYPE_INT, builder_int(lowering->builder, (int32_t)next));
         scope_add(lowering, (Symbol){SYMBOL_VARIABLE, node->name, .operand = value});
@@ -60,7 +60,7 @@ const Type *lower_specifiers(Lowering *lowering, const Specifiers *specifiers)
     return symbol->operand.type;
 }
 
-static const Type *lower_dimensions(Lowering *lowering, const Node *dimension, const Type *base)
+static const Type *lower_dimensions(Lowering *lowering, const Syntax *dimension, const Type *base)
 {
     if (!dimension)
         return base;
@@ -74,12 +74,12 @@ static const Type *lower_dimensions(Lowering *lowering, const Node *dimension, c
     return array;
 }
 
-const Type *lower_declared_type(Lowering *lowering, const Node *variable, const Type *base)
+const Type *lower_declared_type(Lowering *lowering, const Syntax *variable, const Type *base)
 {
     return lower_dimensions(lowering, variable->first, base);
 }
 
-static int member_position(Lowering *lowering, const Type *type, const Node *item)
+static int member_position(Lowering *lowering, const Type *type, const Syntax *item)
 {
     for (int i = 0; type->kind == TYPE_STRUCT && i < type->length; i++)
         if (type->members[i].name == item->name)
@@ -98,7 +98,7 @@ static Member part_of(const Type *type, int position)
     return (Member){.type = part, .first_scalar = position * part->scalar_count};
 }
 
-static Operand lower_braces(Lowering *lowering, const Node *braces, const Type *type)
+static Operand lower_braces(Lowering *lowering, const Syntax *braces, const Type *type)
 {
     if (type->kind == TYPE_ARRAY && type->length == 0)
         type = type_array(lowering, type->element, node_count(braces->first));
@@ -107,20 +107,20 @@ static Operand lower_braces(Lowering *lowering, const Node *braces, const Type *
     memcpy(values, operand_zero(lowering, type).values, sizeof *values * (size_t)type->scalar_count);
 
     int position = 0;
-    for (const Node *item = braces->first; item; item = item->next, position++) {
+    for (const Syntax *item = braces->first; item; item = item->next, position++) {
         lowering_point_at(lowering, item);
-        position = item->kind == NODE_DESIGNATED ? member_position(lowering, type, item) : position;
+        position = item->kind == SYNTAX_DESIGNATED ? member_position(lowering, type, item) : position;
         if (position >= room)
             lowering_fail(lowering, "too many values for %s", type->name);
         Member part = part_of(type, position);
-        Operand value = lower_initialiser(lowering, item->kind == NODE_DESIGNATED ? item->first : item, part.type);
+        Operand value = lower_initialiser(lowering, item->kind == SYNTAX_DESIGNATED ? item->first : item, part.type);
         memcpy(values + part.first_scalar, value.values, sizeof *values * (size_t)part.type->scalar_count);
     }
     return (Operand){type, .values = values};
 }
 
 /* In .sl, one value fills a whole array. */
-static Operand lower_filling(Lowering *lowering, const Node *node, const Type *type)
+static Operand lower_filling(Lowering *lowering, const Syntax *node, const Type *type)
 {
     Operand value = lower_expression(lowering, node, type->element);
     if (value.type->kind == TYPE_ARRAY)
@@ -132,11 +132,11 @@ static Operand lower_filling(Lowering *lowering, const Node *node, const Type *t
     return (Operand){type, .values = values};
 }
 
-Operand lower_initialiser(Lowering *lowering, const Node *node, const Type *type)
+Operand lower_initialiser(Lowering *lowering, const Syntax *node, const Type *type)
 {
     Location outer = lowering_enter(lowering, node);
     Operand value;
-    if (node->kind == NODE_BRACES)
+    if (node->kind == SYNTAX_BRACES)
         value = lower_braces(lowering, node, type);
     else if (type->kind == TYPE_ARRAY && lowering_is_sl(lowering))
         value = lower_filling(lowering, node, type);
@@ -146,10 +146,10 @@ Operand lower_initialiser(Lowering *lowering, const Node *node, const Type *type
     return value;
 }
 
-bool function_keeps(Lowering *lowering, const Node *function, const char *name)
+bool function_keeps(Lowering *lowering, const Syntax *function, const char *name)
 {
     int steps = 0;
-    const Node *changed = function ? function->third : NULL;
+    const Syntax *changed = function ? function->third : NULL;
     for (; changed && changed->name != name; changed = changed->next)
         steps++;
     builder_spend(lowering->builder, steps / STEPS_PER_OPERATION);
@@ -157,7 +157,7 @@ bool function_keeps(Lowering *lowering, const Node *function, const char *name)
 }
 
 /* A function at the top level may also reach a variable of whatever calls it. */
-static Operand find_extern(Lowering *lowering, const Node *variable, const Type *type)
+static Operand find_extern(Lowering *lowering, const Syntax *variable, const Type *type)
 {
     const Symbol *symbol = scope_find(lowering, lowering->scope, SYMBOL_VARIABLE, variable->name);
     for (const Activation *call = lowering->activation; call && !symbol; call = call->caller)
@@ -169,7 +169,7 @@ static Operand find_extern(Lowering *lowering, const Node *variable, const Type 
     return symbol->operand;
 }
 
-static Operand lower_pointer(Lowering *lowering, const Node *variable, const Type *type)
+static Operand lower_pointer(Lowering *lowering, const Syntax *variable, const Type *type)
 {
     Operand pointer = variable->second ? lower_expression(lowering, variable->second, NULL) : operand_void();
     if (!pointer.type->element || !type_has_shape(pointer.type->element, type))
@@ -177,10 +177,10 @@ static Operand lower_pointer(Lowering *lowering, const Node *variable, const Typ
     return pointer;
 }
 
-static Operand lower_storage(Lowering *lowering, const Node *variable, const Type *type)
+static Operand lower_storage(Lowering *lowering, const Syntax *variable, const Type *type)
 {
     unsigned qualifiers = variable->specifiers->qualifiers;
-    const Node *function = lowering->activation->function;
+    const Syntax *function = lowering->activation->function;
     bool is_const = qualifiers & QUALIFIER_CONST;
     if (function && (qualifiers & QUALIFIER_STATIC) && !is_const)
         lowering_fail(lowering, "a shader keeps nothing between calls, so a static local variable must be const");
@@ -206,7 +206,7 @@ static void check_unique(Lowering *lowering, const char *name)
     builder_spend(lowering->builder, steps / STEPS_PER_OPERATION);
 }
 
-static void lower_variable(Lowering *lowering, const Node *variable, const Type *type)
+static void lower_variable(Lowering *lowering, const Syntax *variable, const Type *type)
 {
     unsigned qualifiers = variable->specifiers->qualifiers;
     bool is_parameter = !lowering_is_sl(lowering) && (qualifiers & (QUALIFIER_PARAM | QUALIFIER_OUTPUT));
@@ -233,21 +233,21 @@ static void lower_variable(Lowering *lowering, const Node *variable, const Type 
     scope_add(lowering, symbol);
 }
 
-void lower_declaration(Lowering *lowering, const Node *declaration)
+void lower_declaration(Lowering *lowering, const Syntax *declaration)
 {
     const Specifiers *specifiers = declaration->specifiers;
     const Type *base = lower_specifiers(lowering, specifiers);
     if (specifiers->members && !specifiers->type_name && (specifiers->qualifiers & QUALIFIER_TYPEDEF) &&
         declaration->first)
         ((Type *)base)->name = declaration->first->name;
-    for (const Node *variable = declaration->first; variable; variable = variable->next) {
+    for (const Syntax *variable = declaration->first; variable; variable = variable->next) {
         lowering_point_at(lowering, variable);
         lower_variable(lowering, variable, lower_declared_type(lowering, variable, base));
     }
 }
 
 /* C's prototypes mean nothing here, since every function sees the whole file. */
-void lower_definition(Lowering *lowering, const Node *function)
+void lower_definition(Lowering *lowering, const Syntax *function)
 {
     if (!function->second)
         return;

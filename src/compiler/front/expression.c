@@ -14,7 +14,7 @@ bool wanted_is_firm(const Type *wanted)
     return wanted && wanted != &perhaps_color;
 }
 
-Operand lower_as(Lowering *lowering, const Node *node, const Type *type)
+Operand lower_as(Lowering *lowering, const Syntax *node, const Type *type)
 {
     Location outer = lowering_enter(lowering, node);
     Operand operand = operand_convert(lowering, lower_expression(lowering, node, type), type);
@@ -22,12 +22,12 @@ Operand lower_as(Lowering *lowering, const Node *node, const Type *type)
     return operand;
 }
 
-IrValue lower_scalar(Lowering *lowering, const Node *node, TypeKind kind)
+IrValue lower_scalar(Lowering *lowering, const Syntax *node, TypeKind kind)
 {
     return lower_as(lowering, node, type_get(kind)).values[0];
 }
 
-IrConstant lower_constant(Lowering *lowering, const Node *node, TypeKind kind)
+IrConstant lower_constant(Lowering *lowering, const Syntax *node, TypeKind kind)
 {
     IrValueInfo info = builder_info(lowering->builder, lower_scalar(lowering, node, kind));
     if (!info.is_constant) {
@@ -37,7 +37,7 @@ IrConstant lower_constant(Lowering *lowering, const Node *node, TypeKind kind)
     return info.constant;
 }
 
-static Operand lower_name(Lowering *lowering, const Node *node)
+static Operand lower_name(Lowering *lowering, const Syntax *node)
 {
     const Symbol *symbol = scope_find(lowering, lowering->scope, SYMBOL_VARIABLE, node->name);
     if (!symbol)
@@ -45,13 +45,13 @@ static Operand lower_name(Lowering *lowering, const Node *node)
     return symbol->operand;
 }
 
-static Operand lower_index(Lowering *lowering, const Node *node)
+static Operand lower_index(Lowering *lowering, const Syntax *node)
 {
     Operand array = lower_expression(lowering, node->first, NULL);
     IrValue index = lower_scalar(lowering, node->second, TYPE_INT);
     IrValueInfo known = builder_info(lowering->builder, index);
     int length = type_length(array.type);
-    bool is_written_out = node->second->kind == NODE_LITERAL || node->second->kind == NODE_NEGATE;
+    bool is_written_out = node->second->kind == SYNTAX_LITERAL || node->second->kind == SYNTAX_NEGATE;
     if (length && is_written_out && known.is_constant && (known.constant.i < 0 || known.constant.i >= length))
         lowering_fail(lowering, "the index %d is outside %s, which goes from 0 to %d", known.constant.i,
                       array.type->name, length - 1);
@@ -62,7 +62,7 @@ static Operand lower_index(Lowering *lowering, const Node *node)
     return operand_dereference(lowering, array);
 }
 
-static Operand lower_member(Lowering *lowering, const Node *node)
+static Operand lower_member(Lowering *lowering, const Syntax *node)
 {
     Operand operand = lower_expression(lowering, node->first, NULL);
     const Type *type = operand.type;
@@ -74,7 +74,7 @@ static Operand lower_member(Lowering *lowering, const Node *node)
 }
 
 /* With no type to go by, three numbers are a vector, which converts to any other triple. */
-static Operand lower_tuple(Lowering *lowering, const Node *node, const Type *wanted)
+static Operand lower_tuple(Lowering *lowering, const Syntax *node, const Type *wanted)
 {
     int count = node_count(node->first);
     const Type *type = type_get(count == 16                        ? TYPE_MATRIX
@@ -84,19 +84,19 @@ static Operand lower_tuple(Lowering *lowering, const Node *node, const Type *wan
         lowering_fail(lowering, "a color or point has 3 numbers and a matrix has 16, but here are %d", count);
     IrValue *values = operand_new_values(lowering, count);
     int i = 0;
-    for (const Node *item = node->first; item; item = item->next)
+    for (const Syntax *item = node->first; item; item = item->next)
         values[i++] = lower_scalar(lowering, item, TYPE_FLOAT);
     return (Operand){type, .values = values};
 }
 
-static Operand lower_cast(Lowering *lowering, const Node *node)
+static Operand lower_cast(Lowering *lowering, const Syntax *node)
 {
     const Type *type = lower_specifiers(lowering, node->specifiers);
     if (type->kind == TYPE_VOID) {
         lower_expression(lowering, node->first, NULL);
         return operand_void();
     }
-    bool is_lookup = node->first->kind == NODE_CALL && strcmp(node->first->name, "texture") == 0;
+    bool is_lookup = node->first->kind == SYNTAX_CALL && strcmp(node->first->name, "texture") == 0;
     const Type *inner =
         is_lookup && type_is_triple(type) ? type_get(TYPE_COLOR) : type; /* as in `vector texture(...)` */
     Operand operand = operand_convert(lowering, lower_initialiser(lowering, node->first, inner), type);
@@ -107,7 +107,7 @@ static Operand lower_cast(Lowering *lowering, const Node *node)
     return CALL_LIBRARY(lowering, "in_space", lower_expression(lowering, node->second, NULL), operand);
 }
 
-static Operand lower_address(Lowering *lowering, const Node *node)
+static Operand lower_address(Lowering *lowering, const Syntax *node)
 {
     Operand operand = lower_expression(lowering, node->first, NULL);
     if (operand.type->kind == TYPE_POINTER)
@@ -119,7 +119,7 @@ static Operand lower_address(Lowering *lowering, const Node *node)
 }
 
 /* Only ratios such as `sizeof table / sizeof table[0]` mean anything. */
-static Operand lower_sizeof(Lowering *lowering, const Node *node)
+static Operand lower_sizeof(Lowering *lowering, const Syntax *node)
 {
     IrBlock unused = {0};
     Cursor outer = builder_enter(lowering->builder, &unused);
@@ -128,7 +128,7 @@ static Operand lower_sizeof(Lowering *lowering, const Node *node)
     return operand_of(lowering, TYPE_INT, builder_int(lowering->builder, size));
 }
 
-static Operand lower_binary(Lowering *lowering, const Node *node, const Type *wanted)
+static Operand lower_binary(Lowering *lowering, const Syntax *node, const Type *wanted)
 {
     bool needs_triples = node->operation == OPERATOR_DOT || node->operation == OPERATOR_CROSS;
     wanted = node->operation >= OPERATOR_LESS ? NULL : wanted;
@@ -138,7 +138,7 @@ static Operand lower_binary(Lowering *lowering, const Node *node, const Type *wa
     return arithmetic_binary(lowering, node->operation, left, right);
 }
 
-static Operand lower_assignment(Lowering *lowering, const Node *node)
+static Operand lower_assignment(Lowering *lowering, const Syntax *node)
 {
     Operand place = lower_expression(lowering, node->first, NULL);
     Operand value = operand_load(lowering, lower_expression(lowering, node->second, place.type));
@@ -148,7 +148,7 @@ static Operand lower_assignment(Lowering *lowering, const Node *node)
         value = arithmetic_binary(lowering, node->operation, old, value);
     }
     operand_store(lowering, place, value);
-    return node->kind == NODE_POSTFIX ? old : operand_convert(lowering, value, place.type);
+    return node->kind == SYNTAX_POSTFIX ? old : operand_convert(lowering, value, place.type);
 }
 
 /* Code that runs only if a condition chooses it. */
@@ -157,7 +157,7 @@ typedef struct Branch {
     Operand result;
 } Branch;
 
-static Branch lower_branch(Lowering *lowering, const Node *node, const Type *wanted)
+static Branch lower_branch(Lowering *lowering, const Syntax *node, const Type *wanted)
 {
     Branch branch = {0};
     Cursor outer = builder_enter(lowering->builder, &branch.block);
@@ -210,7 +210,7 @@ static Operand choose(Lowering *lowering, IrValue condition, Branch yes, Branch 
     return operand_load(lowering, place);
 }
 
-static Operand lower_conditional(Lowering *lowering, const Node *node, const Type *wanted)
+static Operand lower_conditional(Lowering *lowering, const Syntax *node, const Type *wanted)
 {
     IrValue condition = lower_scalar(lowering, node->first, TYPE_BOOL);
     Branch yes = lower_branch(lowering, node->second, wanted);
@@ -219,53 +219,53 @@ static Operand lower_conditional(Lowering *lowering, const Node *node, const Typ
                   arithmetic_common_type(lowering, yes.result.type, no.result.type, "?:"));
 }
 
-static Operand lower_logic(Lowering *lowering, const Node *node)
+static Operand lower_logic(Lowering *lowering, const Syntax *node)
 {
     IrValue left = lower_scalar(lowering, node->first, TYPE_BOOL);
     Branch right = lower_branch(lowering, node->second, NULL);
     Branch settled = {.result =
-                          operand_of(lowering, TYPE_BOOL, builder_bool(lowering->builder, node->kind == NODE_OR))};
-    if (node->kind == NODE_OR)
+                          operand_of(lowering, TYPE_BOOL, builder_bool(lowering->builder, node->kind == SYNTAX_OR))};
+    if (node->kind == SYNTAX_OR)
         return choose(lowering, left, settled, right, type_get(TYPE_BOOL));
     return choose(lowering, left, right, settled, type_get(TYPE_BOOL));
 }
 
-static Operand lower_node(Lowering *lowering, const Node *node, const Type *wanted)
+static Operand lower_node(Lowering *lowering, const Syntax *node, const Type *wanted)
 {
     Builder *builder = lowering->builder;
     switch (node->kind) {
-    case NODE_LITERAL:
+    case SYNTAX_LITERAL:
         return operand_of(lowering, node->type->kind,
                           builder_constant(builder, type_scalar(node->type), node->constant));
-    case NODE_NAME: return lower_name(lowering, node);
-    case NODE_CALL: return lower_call(lowering, node, wanted);
-    case NODE_INDEX: return lower_index(lowering, node);
-    case NODE_MEMBER: return lower_member(lowering, node);
-    case NODE_CAST: return lower_cast(lowering, node);
-    case NODE_TUPLE: return lower_tuple(lowering, node, wanted);
-    case NODE_NEGATE: return arithmetic_negate(lowering, lower_expression(lowering, node->first, wanted));
-    case NODE_NOT:
+    case SYNTAX_NAME: return lower_name(lowering, node);
+    case SYNTAX_CALL: return lower_call(lowering, node, wanted);
+    case SYNTAX_INDEX: return lower_index(lowering, node);
+    case SYNTAX_MEMBER: return lower_member(lowering, node);
+    case SYNTAX_CAST: return lower_cast(lowering, node);
+    case SYNTAX_TUPLE: return lower_tuple(lowering, node, wanted);
+    case SYNTAX_NEGATE: return arithmetic_negate(lowering, lower_expression(lowering, node->first, wanted));
+    case SYNTAX_NOT:
         return operand_of(lowering, TYPE_BOOL, APPLY(builder, IR_NOT, lower_scalar(lowering, node->first, TYPE_BOOL)));
-    case NODE_COMPLEMENT:
+    case SYNTAX_COMPLEMENT:
         return arithmetic_binary(lowering, OPERATOR_BIT_XOR, lower_expression(lowering, node->first, NULL),
                                  operand_of(lowering, TYPE_INT, builder_int(builder, -1)));
-    case NODE_ADDRESS: return lower_address(lowering, node);
-    case NODE_DEREFERENCE: return operand_dereference(lowering, lower_expression(lowering, node->first, NULL));
-    case NODE_SIZEOF: return lower_sizeof(lowering, node);
-    case NODE_BINARY: return lower_binary(lowering, node, wanted);
-    case NODE_ASSIGN:
-    case NODE_POSTFIX: return lower_assignment(lowering, node);
-    case NODE_AND:
-    case NODE_OR: return lower_logic(lowering, node);
-    case NODE_COMMA:
+    case SYNTAX_ADDRESS: return lower_address(lowering, node);
+    case SYNTAX_DEREFERENCE: return operand_dereference(lowering, lower_expression(lowering, node->first, NULL));
+    case SYNTAX_SIZEOF: return lower_sizeof(lowering, node);
+    case SYNTAX_BINARY: return lower_binary(lowering, node, wanted);
+    case SYNTAX_ASSIGN:
+    case SYNTAX_POSTFIX: return lower_assignment(lowering, node);
+    case SYNTAX_AND:
+    case SYNTAX_OR: return lower_logic(lowering, node);
+    case SYNTAX_COMMA:
         lower_expression(lowering, node->first, NULL);
         return lower_expression(lowering, node->second, wanted);
-    case NODE_CONDITIONAL: return lower_conditional(lowering, node, wanted);
+    case SYNTAX_CONDITIONAL: return lower_conditional(lowering, node, wanted);
     default: lowering_fail(lowering, "expected a value here");
     }
 }
 
-Operand lower_expression(Lowering *lowering, const Node *node, const Type *wanted)
+Operand lower_expression(Lowering *lowering, const Syntax *node, const Type *wanted)
 {
     Location outer = lowering_enter(lowering, node);
     Operand operand = lower_node(lowering, node, wanted);

@@ -8,7 +8,7 @@ static Operand copy_of(Lowering *lowering, Operand value)
     return place;
 }
 
-static Operand bind_pointer(Lowering *lowering, const Node *parameter, const Type *type, Operand argument,
+static Operand bind_pointer(Lowering *lowering, const Syntax *parameter, const Type *type, Operand argument,
                             bool caller_is_sl)
 {
     if (caller_is_sl && !argument.type->element) {
@@ -23,7 +23,7 @@ static Operand bind_pointer(Lowering *lowering, const Node *parameter, const Typ
 }
 
 /* RenderMan passes variables by reference. C passes arrays so, and copies the rest. */
-static Operand bind(Lowering *lowering, const Node *parameter, Operand argument, bool caller_is_sl)
+static Operand bind(Lowering *lowering, const Syntax *parameter, Operand argument, bool caller_is_sl)
 {
     const Type *type = lower_declared_type(lowering, parameter, lower_specifiers(lowering, parameter->specifiers));
     if (parameter->is_pointer || type->kind == TYPE_ARRAY)
@@ -40,7 +40,7 @@ static Operand bind(Lowering *lowering, const Node *parameter, Operand argument,
     return stays ? value : copy_of(lowering, value);
 }
 
-static Operand lower_in_place(Lowering *lowering, const Node *function, const Symbol *scope, Language language,
+static Operand lower_in_place(Lowering *lowering, const Syntax *function, const Symbol *scope, Language language,
                               const Operand *arguments)
 {
     bool caller_is_sl = lowering_is_sl(lowering);
@@ -51,7 +51,7 @@ static Operand lower_in_place(Lowering *lowering, const Node *function, const Sy
     if (language != LANGUAGE_SL || function->specifiers->type)
         activation.result_type = lower_specifiers(lowering, function->specifiers);
 
-    for (const Node *parameter = function->first; parameter; parameter = parameter->next) {
+    for (const Syntax *parameter = function->first; parameter; parameter = parameter->next) {
         Operand bound = bind(lowering, parameter, *arguments++, caller_is_sl);
         scope_add(lowering, (Symbol){SYMBOL_VARIABLE, parameter->name, .operand = bound});
     }
@@ -64,17 +64,17 @@ static Operand lower_in_place(Lowering *lowering, const Node *function, const Sy
 }
 
 /* Converts the arguments to the parameters' types, which are built in, and lines up their scalars. */
-static GArray *flatten(Lowering *lowering, const Node *function, const Operand *arguments)
+static GArray *flatten(Lowering *lowering, const Syntax *function, const Operand *arguments)
 {
     GArray *values = compilation_array(lowering->compilation, sizeof(IrValue));
-    for (const Node *parameter = function->first; parameter; parameter = parameter->next) {
+    for (const Syntax *parameter = function->first; parameter; parameter = parameter->next) {
         Operand value = operand_convert(lowering, *arguments++, parameter->specifiers->type);
         g_array_append_vals(values, value.values, (guint)value.type->scalar_count);
     }
     return values;
 }
 
-static Operand lower_primitive(Lowering *lowering, const Node *function, const Operand *arguments)
+static Operand lower_primitive(Lowering *lowering, const Syntax *function, const Operand *arguments)
 {
     IrOp op = 0;
     while (strcmp(ir_op_name(op), function->specifiers->primitive) != 0)
@@ -88,7 +88,7 @@ static Operand lower_primitive(Lowering *lowering, const Node *function, const O
     return operand_results(lowering, builder_emit(lowering->builder, op, values, (int)flat->len), type);
 }
 
-static const IrFunction *outline(Lowering *lowering, const Node *node)
+static const IrFunction *outline(Lowering *lowering, const Syntax *node)
 {
     Builder *builder = lowering->builder;
     IrFunction *function = ARENA_NEW(lowering->compilation->arena, IrFunction, 1);
@@ -99,7 +99,7 @@ static const IrFunction *outline(Lowering *lowering, const Node *node)
 
     Operand *parameters = ARENA_NEW(lowering->compilation->arena, Operand, node_count(node->first));
     Operand *next = parameters;
-    for (const Node *parameter = node->first; parameter; parameter = parameter->next) {
+    for (const Syntax *parameter = node->first; parameter; parameter = parameter->next) {
         const Type *type = parameter->specifiers->type;
         IrValue *values = operand_new_values(lowering, type->scalar_count);
         for (int i = 0; i < type->scalar_count; i++)
@@ -116,7 +116,7 @@ static const IrFunction *outline(Lowering *lowering, const Node *node)
     return function;
 }
 
-static Operand call_outlined(Lowering *lowering, const Node *node, const Operand *arguments)
+static Operand call_outlined(Lowering *lowering, const Syntax *node, const Operand *arguments)
 {
     const IrFunction *function = g_hash_table_lookup(lowering->outlined, node);
     function = function ? function : outline(lowering, node);
@@ -126,7 +126,7 @@ static Operand call_outlined(Lowering *lowering, const Node *node, const Operand
     return operand_results(lowering, call, node->specifiers->type);
 }
 
-static Operand call_once(Lowering *lowering, const Node *function, const Symbol *scope, Language language,
+static Operand call_once(Lowering *lowering, const Syntax *function, const Symbol *scope, Language language,
                          const Operand *arguments)
 {
     if (function->specifiers->primitive)
@@ -137,15 +137,15 @@ static Operand call_once(Lowering *lowering, const Node *function, const Symbol 
 }
 
 /* The type of the first triple that stands in for a float. NULL if there is none. */
-static const Type *spread_type(const Node *function, const Operand *arguments)
+static const Type *spread_type(const Syntax *function, const Operand *arguments)
 {
-    for (const Node *parameter = function->first; parameter; parameter = parameter->next, arguments++)
+    for (const Syntax *parameter = function->first; parameter; parameter = parameter->next, arguments++)
         if (parameter->specifiers->type->kind == TYPE_FLOAT && type_is_triple(arguments->type))
             return arguments->type;
     return NULL;
 }
 
-Operand inline_function(Lowering *lowering, const Node *function, const Symbol *scope, Language language,
+Operand inline_function(Lowering *lowering, const Syntax *function, const Symbol *scope, Language language,
                         const Operand *arguments)
 {
     const Type *triple =
@@ -157,7 +157,7 @@ Operand inline_function(Lowering *lowering, const Node *function, const Symbol *
     Operand *parts = ARENA_NEW(lowering->compilation->arena, Operand, node_count(function->first));
     for (int component = 0; component < 3; component++) {
         int i = 0;
-        for (const Node *parameter = function->first; parameter; parameter = parameter->next, i++) {
+        for (const Syntax *parameter = function->first; parameter; parameter = parameter->next, i++) {
             bool is_spread = parameter->specifiers->type->kind == TYPE_FLOAT && type_is_triple(arguments[i].type);
             parts[i] = is_spread ? operand_element(lowering, arguments[i], builder_int(lowering->builder, component))
                                  : arguments[i];

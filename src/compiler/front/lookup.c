@@ -49,12 +49,12 @@ static void set_option(Lowering *lowering, IrValue *settings, Operand name, Oper
 }
 
 /* In .sl, an index after the file's name is the first channel. */
-static void set_file(Lowering *lowering, IrValue *settings, const Node *node)
+static void set_file(Lowering *lowering, IrValue *settings, const Syntax *node)
 {
-    Operand file = lower_expression(lowering, node->kind == NODE_INDEX ? node->first : node, NULL);
-    if (node->kind == NODE_INDEX && file.type->kind == TYPE_STRING)
+    Operand file = lower_expression(lowering, node->kind == SYNTAX_INDEX ? node->first : node, NULL);
+    if (node->kind == SYNTAX_INDEX && file.type->kind == TYPE_STRING)
         settings[IR_LOOKUP_CHANNEL] = lower_scalar(lowering, node->second, TYPE_FLOAT);
-    else if (node->kind == NODE_INDEX)
+    else if (node->kind == SYNTAX_INDEX)
         file = operand_element(lowering, file, lower_scalar(lowering, node->second, TYPE_INT));
     settings[IR_LOOKUP_FILE] = operand_scalar(lowering, file, TYPE_STRING);
 }
@@ -80,7 +80,7 @@ static Operand find_footprint(Lowering *lowering, const SpecialForm *form, const
     return call_library(lowering, "footprint", corners, count);
 }
 
-Operand lower_lookup(Lowering *lowering, const SpecialForm *form, const Node *arguments,
+Operand lower_lookup(Lowering *lowering, const SpecialForm *form, const Syntax *arguments,
                      const Type *wanted G_GNUC_UNUSED)
 {
     Builder *builder = lowering->builder;

@@ -3,7 +3,7 @@
 
 #include "base/words.h"
 
-Location lowering_enter(Lowering *lowering, const Node *node)
+Location lowering_enter(Lowering *lowering, const Syntax *node)
 {
     Location outer = lowering->builder->where;
     lowering_point_at(lowering, node);
@@ -19,7 +19,7 @@ void lowering_leave(Lowering *lowering, Location outer)
     lowering->builder->where = outer;
 }
 
-void lowering_point_at(Lowering *lowering, const Node *node)
+void lowering_point_at(Lowering *lowering, const Syntax *node)
 {
     if (lowering->activation->language != LANGUAGE_LIBRARY)
         lowering->builder->where = node->where;
@@ -44,8 +44,8 @@ const Symbol *scope_find(Lowering *lowering, const Symbol *scope, SymbolKind kin
 
 static void add_built_in_names(const Library *library, GArray *names)
 {
-    for (const Node *node = library->definitions; node; node = node->next)
-        if (node->kind == NODE_FUNCTION && !(node->specifiers->qualifiers & QUALIFIER_STATIC))
+    for (const Syntax *node = library->definitions; node; node = node->next)
+        if (node->kind == SYNTAX_FUNCTION && !(node->specifiers->qualifiers & QUALIFIER_STATIC))
             g_array_append_val(names, node->name);
     for (const SpecialForm *form = special_forms; form->name; form++)
         g_array_append_val(names, form->name);
@@ -80,7 +80,7 @@ static void declare_globals(Lowering *lowering)
     scope_add(lowering, (Symbol){SYMBOL_VARIABLE, intern("Ns"), .operand = operand_global(lowering, IR_GLOBAL_N)});
 }
 
-static ShaderKind kind_of(Lowering *lowering, const Node *shader)
+static ShaderKind kind_of(Lowering *lowering, const Syntax *shader)
 {
     const char *name = shader->specifiers->type_name;
     for (ShaderKind kind = SHADER_SURFACE; kind <= SHADER_IMAGER; kind++)
@@ -91,12 +91,12 @@ static ShaderKind kind_of(Lowering *lowering, const Node *shader)
 }
 
 /* Of several, the one named like the file. */
-static const Node *find_shader(Lowering *lowering, const Node *definitions)
+static const Syntax *find_shader(Lowering *lowering, const Syntax *definitions)
 {
     const char *file = compilation_keep(lowering->compilation, g_path_get_basename(lowering->builder->where.file));
-    const Node *found = NULL;
-    for (const Node *node = definitions; node; node = node->next) {
-        if (node->kind != NODE_SHADER)
+    const Syntax *found = NULL;
+    for (const Syntax *node = definitions; node; node = node->next) {
+        if (node->kind != SYNTAX_SHADER)
             continue;
         kind_of(lowering, node);
         if (!found || (g_str_has_prefix(file, node->name) && file[strlen(node->name)] == '.'))
@@ -107,7 +107,7 @@ static const Node *find_shader(Lowering *lowering, const Node *definitions)
     return found;
 }
 
-static void lower_shader(Lowering *lowering, const Node *node)
+static void lower_shader(Lowering *lowering, const Syntax *node)
 {
     Activation activation = {node, lowering->activation->language, .result_type = type_get(TYPE_VOID)};
     lowering->activation = &activation;
@@ -116,7 +116,7 @@ static void lower_shader(Lowering *lowering, const Node *node)
         lowering_fail(lowering,
                       "a C shader takes (void); declare its parameters above it, as in 'param float Kd = 1;'");
 
-    for (const Node *variable = node->first; variable; variable = variable->next) {
+    for (const Syntax *variable = node->first; variable; variable = variable->next) {
         lowering_point_at(lowering, variable);
         lower_parameter(lowering, variable, lower_declared_type(lowering, variable, variable->specifiers->type));
     }
@@ -124,7 +124,8 @@ static void lower_shader(Lowering *lowering, const Node *node)
     lowering->activation = NULL;
 }
 
-void lower_file(Builder *builder, const Library *library, const Node *definitions, Language language, IrShader *shader)
+void lower_file(Builder *builder, const Library *library, const Syntax *definitions, Language language,
+                IrShader *shader)
 {
     Activation top_level = {.language = LANGUAGE_LIBRARY};
     Lowering lowering = {
@@ -136,7 +137,7 @@ void lower_file(Builder *builder, const Library *library, const Node *definition
         .outlined = compilation_table(builder->compilation, NULL, NULL),
         .activation = &top_level,
     };
-    const Node *node = find_shader(&lowering, definitions);
+    const Syntax *node = find_shader(&lowering, definitions);
     shader->kind = kind_of(&lowering, node);
     shader->name = node->name;
     shader->where = builder->where = node->where;
@@ -144,14 +145,14 @@ void lower_file(Builder *builder, const Library *library, const Node *definition
 
     builder_enter(builder, &shader->body);
     declare_globals(&lowering);
-    for (const Node *definition = library->definitions; definition; definition = definition->next)
-        if (definition->kind == NODE_DECLARATION)
+    for (const Syntax *definition = library->definitions; definition; definition = definition->next)
+        if (definition->kind == SYNTAX_DECLARATION)
             lower_declaration(&lowering, definition);
     lowering.library_scope = lowering.block_scope = lowering.scope;
 
     top_level.language = language;
-    for (const Node *definition = definitions; definition; definition = definition->next)
-        if (definition->kind != NODE_SHADER)
+    for (const Syntax *definition = definitions; definition; definition = definition->next)
+        if (definition->kind != SYNTAX_SHADER)
             lower_statement(&lowering, definition);
     lower_shader(&lowering, node);
 

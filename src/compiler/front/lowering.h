@@ -25,14 +25,14 @@ typedef struct Symbol {
     SymbolKind kind;
     const char *name;
     Operand operand; /* a type has only `type` */
-    const Node *function;
+    const Syntax *function;
     bool is_nested; /* a function within another, which sees what precedes it there */
     const struct Symbol *older;
 } Symbol;
 
 /* A function that is being inlined, or the shader itself. */
 typedef struct Activation {
-    const Node *function; /* NULL outside any */
+    const Syntax *function; /* NULL outside any */
     Language language;
     const Type *result_type; /* NULL until the first return of an old function that does not declare it */
     Operand result;
@@ -44,7 +44,7 @@ typedef struct Target Target;
 
 typedef struct Library {
     Arena *arena;
-    const Node *definitions;
+    const Syntax *definitions;
     GHashTable *functions; /* from a name to a GPtrArray of overloads */
 } Library;
 
@@ -72,15 +72,16 @@ typedef struct Lowering {
 enum { STEPS_PER_OPERATION = 64 };
 
 /* Fills in all of the shader but its tables of values and variables, which stay with the builder. */
-void lower_file(Builder *builder, const Library *library, const Node *definitions, Language language, IrShader *shader);
+void lower_file(Builder *builder, const Library *library, const Syntax *definitions, Language language,
+                IrShader *shader);
 
 /* At the place being lowered. */
 #define lowering_fail(lowering, ...) compilation_fail((lowering)->compilation, (lowering)->builder->where, __VA_ARGS__)
 
 /* Brackets the work on a node: messages point at it, unless it is in the library. */
-Location lowering_enter(Lowering *lowering, const Node *node);
+Location lowering_enter(Lowering *lowering, const Syntax *node);
 void lowering_leave(Lowering *lowering, Location outer);
-void lowering_point_at(Lowering *lowering, const Node *node);
+void lowering_point_at(Lowering *lowering, const Syntax *node);
 
 static inline bool lowering_is_sl(const Lowering *lowering)
 {
@@ -100,7 +101,6 @@ IrValue *operand_new_values(Lowering *lowering, int count);
 Operand operand_of(Lowering *lowering, TypeKind kind, IrValue value);
 Operand operand_void(void);
 Operand operand_zero(Lowering *lowering, const Type *type);
-Operand operand_place(const Type *type, IrVariable variable);
 Operand operand_new_place(Lowering *lowering, const Type *type);
 Operand operand_global(Lowering *lowering, IrGlobal global);
 bool operand_is_constant(const Lowering *lowering, Operand operand);
@@ -129,7 +129,7 @@ Operand arithmetic_negate(Lowering *lowering, Operand operand);
 
 /* expression.c. `wanted` settles what noise(), texture() and their like give in .sl, and may be NULL. */
 
-Operand lower_expression(Lowering *lowering, const Node *node, const Type *wanted);
+Operand lower_expression(Lowering *lowering, const Syntax *node, const Type *wanted);
 /*
  * What is wanted of one part of a formula, where renderers differ. After a triple, it is the same again. Otherwise
  * noise() gives a float, as in `P += noise(P) * N`, but a look-up still gives a colour if the whole is one.
@@ -137,55 +137,55 @@ Operand lower_expression(Lowering *lowering, const Node *node, const Type *wante
 const Type *wanted_of_part(const Type *whole, const Type *previous_part);
 bool wanted_is_firm(const Type *wanted);
 
-Operand lower_as(Lowering *lowering, const Node *node, const Type *type);
-IrValue lower_scalar(Lowering *lowering, const Node *node, TypeKind kind);
-IrConstant lower_constant(Lowering *lowering, const Node *node, TypeKind kind);
+Operand lower_as(Lowering *lowering, const Syntax *node, const Type *type);
+IrValue lower_scalar(Lowering *lowering, const Syntax *node, TypeKind kind);
+IrConstant lower_constant(Lowering *lowering, const Syntax *node, TypeKind kind);
 
 /* declaration.c */
 
 const Type *lower_specifiers(Lowering *lowering, const Specifiers *specifiers);
-const Type *lower_declared_type(Lowering *lowering, const Node *variable, const Type *base);
+const Type *lower_declared_type(Lowering *lowering, const Syntax *variable, const Type *base);
 
 /* Takes braces too. The result's type has its length if `type` leaves that open. */
-Operand lower_initialiser(Lowering *lowering, const Node *node, const Type *type);
-void lower_declaration(Lowering *lowering, const Node *declaration);
-void lower_definition(Lowering *lowering, const Node *function);
+Operand lower_initialiser(Lowering *lowering, const Syntax *node, const Type *type);
+void lower_declaration(Lowering *lowering, const Syntax *declaration);
+void lower_definition(Lowering *lowering, const Syntax *function);
 
 /* Whether this C function leaves the variable as it starts, so that the name can stand for the values. */
-bool function_keeps(Lowering *lowering, const Node *function, const char *name);
+bool function_keeps(Lowering *lowering, const Syntax *function, const char *name);
 
 /* parameter.c */
 
-void lower_parameter(Lowering *lowering, const Node *variable, const Type *type);
+void lower_parameter(Lowering *lowering, const Syntax *variable, const Type *type);
 
 /* statement.c */
 
-void lower_statement(Lowering *lowering, const Node *node);
+void lower_statement(Lowering *lowering, const Syntax *node);
 
 /* Lowers the activation's body, and gives what it returns. */
 Operand lower_body(Lowering *lowering);
 
 /* call.c */
 
-Operand lower_call(Lowering *lowering, const Node *node, const Type *wanted);
+Operand lower_call(Lowering *lowering, const Syntax *node, const Type *wanted);
 Operand call_library(Lowering *lowering, const char *name, const Operand *arguments, int count);
 #define CALL_LIBRARY(lowering, name, ...) \
     call_library(lowering, name, (Operand[]){__VA_ARGS__}, sizeof((Operand[]){__VA_ARGS__}) / sizeof(Operand))
 
 /* Lowers a call's arguments, all with the same `wanted`. */
-Operand *lower_arguments(Lowering *lowering, const Node *arguments, const Type *wanted);
+Operand *lower_arguments(Lowering *lowering, const Syntax *arguments, const Type *wanted);
 
 /* inlining.c */
 
 /* `scope` is what the function sees besides its parameters. */
-Operand inline_function(Lowering *lowering, const Node *function, const Symbol *scope, Language language,
+Operand inline_function(Lowering *lowering, const Syntax *function, const Symbol *scope, Language language,
                         const Operand *arguments);
 
 /* special_forms.c: the built-ins that C could not declare. */
 
 typedef struct SpecialForm {
     const char *name;
-    Operand (*lower)(Lowering *lowering, const struct SpecialForm *form, const Node *arguments, const Type *wanted);
+    Operand (*lower)(Lowering *lowering, const struct SpecialForm *form, const Syntax *arguments, const Type *wanted);
     int variant;
 } SpecialForm;
 
@@ -194,4 +194,4 @@ extern const SpecialForm special_forms[];
 
 /* lookup.c */
 
-Operand lower_lookup(Lowering *lowering, const SpecialForm *form, const Node *arguments, const Type *wanted);
+Operand lower_lookup(Lowering *lowering, const SpecialForm *form, const Syntax *arguments, const Type *wanted);

@@ -61,7 +61,7 @@ Operand operand_zero(Lowering *lowering, const Type *type)
     return (Operand){type, .values = values};
 }
 
-Operand operand_place(const Type *type, IrVariable variable)
+static Operand operand_place(const Type *type, IrVariable variable)
 {
     return (Operand){type, .variable = variable, .index = IR_NONE, .component = IR_NONE};
 }

@@ -19,7 +19,7 @@ static void describe_defaults(Lowering *lowering, IrParameter *parameter, Operan
         parameter->defaults.strings = strings;
 }
 
-static void describe_range(Lowering *lowering, IrParameter *parameter, const Node *slider)
+static void describe_range(Lowering *lowering, IrParameter *parameter, const Syntax *slider)
 {
     parameter->has_range = true;
     parameter->low = lower_constant(lowering, slider, TYPE_FLOAT).f;
@@ -61,7 +61,7 @@ static const Type *stored_type(Lowering *lowering, const Type *type)
     return type == element ? type_get(TYPE_INT) : type_array(lowering, type_get(TYPE_INT), type->length);
 }
 
-void lower_parameter(Lowering *lowering, const Node *variable, const Type *type)
+void lower_parameter(Lowering *lowering, const Syntax *variable, const Type *type)
 {
     check_new(lowering, variable->name);
     type = stored_type(lowering, type);

@@ -7,9 +7,9 @@ typedef struct HiddenName {
     int brace_depth;
 } HiddenName;
 
-Node *syntax_parse(Compilation *compilation, Tokens tokens, Language language)
+Syntax *syntax_parse(Compilation *compilation, Tokens tokens, Language language)
 {
-    Parser parser = {
+    ShaderParser parser = {
         .compilation = compilation,
         .language = language,
         .tokens = tokens,
@@ -21,23 +21,23 @@ Node *syntax_parse(Compilation *compilation, Tokens tokens, Language language)
     return parser.result;
 }
 
-void parser_learn_words(Parser *parser, const Word *words, size_t count)
+void parser_learn_words(ShaderParser *parser, const Keyword *words, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         g_hash_table_insert(parser->words, (void *)intern(words[i].text), (void *)&words[i]);
 }
 
-static Location location_of(const Parser *parser, Span span)
+static Location location_of(const ShaderParser *parser, TokenSpan span)
 {
     return parser->tokens.at[MIN(span.first, parser->tokens.count)].where;
 }
 
-void parser_fail(Parser *parser, Span span, const char *cause)
+void parser_fail(ShaderParser *parser, TokenSpan span, const char *cause)
 {
     compilation_fail(parser->compilation, location_of(parser, span), "%s", cause);
 }
 
-static void follow_scopes(Parser *parser, const Token *token)
+static void follow_scopes(ShaderParser *parser, const Token *token)
 {
     parser->bracket_depth += token_is(token, "(") - token_is(token, ")");
     parser->brace_depth += token_is(token, "{") - token_is(token, "}");
@@ -48,7 +48,7 @@ static void follow_scopes(Parser *parser, const Token *token)
         g_array_set_size(hidden, hidden->len - 1);
 }
 
-const Token *parser_next(Parser *parser, Span *span)
+const Token *parser_next(ShaderParser *parser, TokenSpan *span)
 {
     span->first = MIN(parser->position, parser->tokens.count);
     const Token *token = &parser->tokens.at[span->first];
@@ -66,7 +66,7 @@ const Token *parser_next(Parser *parser, Span *span)
     return token;
 }
 
-bool parser_is_type_name(Parser *parser, const Token *token)
+bool parser_is_type_name(ShaderParser *parser, const Token *token)
 {
     if (!g_hash_table_contains(parser->type_names, token->text))
         return false;
@@ -87,7 +87,7 @@ bool parser_is_type_name(Parser *parser, const Token *token)
     return false;
 }
 
-static void read_number(Parser *parser, const Token *token, Node *node)
+static void read_number(ShaderParser *parser, const Token *token, Syntax *node)
 {
     const char *text = token->text;
     char *suffix = NULL;
@@ -126,13 +126,13 @@ static void append_unescaped(GString *text, const char *quoted)
     }
 }
 
-Node *parser_leaf(Parser *parser, Span span)
+Syntax *parser_leaf(ShaderParser *parser, TokenSpan span)
 {
     const Token *token = &parser->tokens.at[span.first];
     if (token->kind == TOKEN_NAME)
-        return NODE(span, NODE_NAME, .name = token->text);
+        return NODE(span, SYNTAX_NAME, .name = token->text);
 
-    Node *node = NODE(span, NODE_LITERAL, .type = type_get(TYPE_STRING));
+    Syntax *node = NODE(span, SYNTAX_LITERAL, .type = type_get(TYPE_STRING));
     if (token->kind == TOKEN_NUMBER) {
         read_number(parser, token, node);
         return node;
@@ -170,7 +170,7 @@ static const char *likely_missing(const char *const *expected, int count)
     return NULL;
 }
 
-void parser_check_comma(Parser *parser, int position)
+void parser_check_comma(ShaderParser *parser, int position)
 {
     const Token *comma = &parser->tokens.at[position];
     if (position > 0 && token_is(comma, ",") && comma[-1].kind == TOKEN_NUMBER && comma[1].kind == TOKEN_NUMBER &&
@@ -180,7 +180,7 @@ void parser_check_comma(Parser *parser, int position)
 }
 
 /* As with `flaot x`. */
-static bool is_misspelt_type(const Parser *parser, int position)
+static bool is_misspelt_type(const ShaderParser *parser, int position)
 {
     const Token *word = &parser->tokens.at[position];
     bool starts_declaration =
@@ -190,7 +190,7 @@ static bool is_misspelt_type(const Parser *parser, int position)
            !word[1].starts_line && !token_is(word + 2, "(");
 }
 
-void parser_reject(Parser *parser, const char *const *expected, int count)
+void parser_reject(ShaderParser *parser, const char *const *expected, int count)
 {
     Compilation *compilation = parser->compilation;
     int position = parser->position - 1;
@@ -214,29 +214,30 @@ void parser_reject(Parser *parser, const char *const *expected, int count)
     compilation_fail(compilation, token->where, "expected %s before '%s'", missing, token->text);
 }
 
-Node *parser_node(Parser *parser, Span span, Node node)
+Syntax *parser_node(ShaderParser *parser, TokenSpan span, Syntax node)
 {
     node.where = location_of(parser, span);
     return arena_copy(parser->compilation->arena, &node, sizeof node);
 }
 
-void parser_note_change(Parser *parser, const Node *place)
+void parser_note_change(ShaderParser *parser, const Syntax *place)
 {
-    while (place->kind == NODE_INDEX || place->kind == NODE_MEMBER)
+    while (place->kind == SYNTAX_INDEX || place->kind == SYNTAX_MEMBER)
         place = place->first;
-    if (place->kind == NODE_NAME && !(parser->changed && parser->changed->name == place->name))
-        parser->changed = NODE((Span){0}, NODE_NAME, .name = place->name, .next = parser->changed);
+    if (place->kind == SYNTAX_NAME && !(parser->changed && parser->changed->name == place->name))
+        parser->changed = NODE((TokenSpan){0}, SYNTAX_NAME, .name = place->name, .next = parser->changed);
 }
 
 /* With no `value`, it is ++ or --. */
-Node *parser_assignment(Parser *parser, Span span, NodeKind kind, Operator operation, Node *place, Node *value)
+Syntax *parser_assignment(ShaderParser *parser, TokenSpan span, SyntaxKind kind, Operator operation, Syntax *place,
+                          Syntax *value)
 {
     parser_note_change(parser, place);
-    value = value ? value : NODE(span, NODE_LITERAL, .type = type_get(TYPE_INT), .constant.i = 1);
+    value = value ? value : NODE(span, SYNTAX_LITERAL, .type = type_get(TYPE_INT), .constant.i = 1);
     return NODE(span, kind, .operation = operation, .first = place, .second = value);
 }
 
-Specifiers *parser_specifiers(Parser *parser, Specifiers specifiers)
+Specifiers *parser_specifiers(ShaderParser *parser, Specifiers specifiers)
 {
     return arena_copy(parser->compilation->arena, &specifiers, sizeof specifiers);
 }
@@ -246,7 +247,7 @@ static bool has_type(const Specifiers *specifiers)
     return specifiers->type || specifiers->type_name || specifiers->members;
 }
 
-Specifiers *parser_merge(Parser *parser, Span span, Specifiers *into, const Specifiers *more)
+Specifiers *parser_merge(ShaderParser *parser, TokenSpan span, Specifiers *into, const Specifiers *more)
 {
     bool is_unsigned_int = into->type == type_get(TYPE_UNSIGNED) && more->type == type_get(TYPE_INT);
     if (has_type(more) && !is_unsigned_int) {
@@ -263,32 +264,33 @@ Specifiers *parser_merge(Parser *parser, Span span, Specifiers *into, const Spec
     return into;
 }
 
-Node *parser_declaration(Parser *parser, Span span, const Specifiers *specifiers, Node *variables)
+Syntax *parser_declaration(ShaderParser *parser, TokenSpan span, const Specifiers *specifiers, Syntax *variables)
 {
-    for (Node *variable = variables; variable; variable = variable->next) {
+    for (Syntax *variable = variables; variable; variable = variable->next) {
         variable->specifiers = specifiers;
         if (specifiers->qualifiers & QUALIFIER_TYPEDEF)
             g_hash_table_add(parser->type_names, (void *)variable->name);
     }
-    return NODE(span, NODE_DECLARATION, .specifiers = specifiers, .first = variables);
+    return NODE(span, SYNTAX_DECLARATION, .specifiers = specifiers, .first = variables);
 }
 
-Node *parser_initialise(Parser *parser, Node *variable, Node *value, Span value_span)
+Syntax *parser_initialise(ShaderParser *parser, Syntax *variable, Syntax *value, TokenSpan value_span)
 {
     variable->second = value;
     variable->initialiser_text = tokens_slice(parser->tokens, value_span.first, value_span.end);
     return variable;
 }
 
-Node *parser_function(Parser *parser, NodeKind kind, const Specifiers *specifiers, Node *name, Node *parameters,
-                      Node *body)
+Syntax *parser_function(ShaderParser *parser, SyntaxKind kind, const Specifiers *specifiers, Syntax *name,
+                        Syntax *parameters, Syntax *body)
 {
-    *name = (Node){kind, name->where, parameters, body, parser->changed, .name = name->name, .specifiers = specifiers};
+    *name =
+        (Syntax){kind, name->where, parameters, body, parser->changed, .name = name->name, .specifiers = specifiers};
     parser->changed = NULL;
     return name;
 }
 
-List list_append(List list, Node *node)
+List list_append(List list, Syntax *node)
 {
     if (!node)
         return list;

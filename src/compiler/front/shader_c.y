@@ -4,33 +4,33 @@
 %define api.token.prefix {C_}
 %define api.pure full
 %define api.value.type union
-%define api.location.type {Span}
+%define api.location.type {TokenSpan}
 %define parse.error custom
 %locations
-%param {Parser *parser}
+%param {ShaderParser *parser}
 
 %code requires {
 #include "compiler/front/parser.h"
 }
 
 %code {
-static int yylex(SHADER_C_STYPE *value, Span *span, Parser *parser);
-static void yyerror(const Span *span, Parser *parser, const char *message);
-static void learn_words(Parser *parser);
-static const char *struct_name(Parser *parser, const Node *tag);
+static int yylex(SHADER_C_STYPE *value, TokenSpan *span, ShaderParser *parser);
+static void yyerror(const TokenSpan *span, ShaderParser *parser, const char *message);
+static void learn_words(ShaderParser *parser);
+static const char *struct_name(ShaderParser *parser, const Syntax *tag);
 }
 
 %initial-action { learn_words(parser); (void)yynerrs; }
 
-%token <Node *> NAME "name" TYPE_NAME "type name" NUMBER "number" STRING "string"
+%token <Syntax *> NAME "name" TYPE_NAME "type name" NUMBER "number" STRING "string"
 %token <int> TYPE "type" QUALIFIER "qualifier" ASSIGN "'+='" STEP "'++'" ORDER "'<'" EQUALITY "'=='" SHIFT "'<<'"
 %token <int> JUMP "'break'" LIGHTING "'illuminance'"
 %token IF "'if'" ELSE "'else'" FOR "'for'" WHILE "'while'" DO "'do'" RETURN "'return'" SIZEOF "'sizeof'"
 %token STRUCT "'struct'" ENUM "'enum'" SLIDER "'slider'" PRIMITIVE "'primitive'" AND "'&&'" OR "'||'" ARROW "'->'"
 %token UNSUPPORTED "unsupported word"
 
-%type <Node *> definition declaration parameters parameter variable declarator initialiser braces item enumerator
-%type <Node *> body statement expression_statement optional_sequence sequence expression unary postfix arguments
+%type <Syntax *> definition declaration parameters parameter variable declarator initialiser braces item enumerator
+%type <Syntax *> body statement expression_statement optional_sequence sequence expression unary postfix arguments
 %type <List> definitions members parameter_list variables dimensions items enumerators statements expressions
 %type <Specifiers *> specifiers specifier
 
@@ -61,9 +61,9 @@ definitions:
 
 definition:
   declaration
-| specifiers NAME '(' parameters ')' body   { $$ = parser_function(parser, NODE_FUNCTION, $1, $2, $4, $6); }
-| specifiers NAME '(' parameters ')' ';'    { $$ = parser_function(parser, NODE_FUNCTION, $1, $2, $4, NULL); }
-| NAME NAME '(' parameters ')' body         { $$ = parser_function(parser, NODE_SHADER, SPECIFIERS(.type_name = $1->name), $2, $4, $6); }
+| specifiers NAME '(' parameters ')' body   { $$ = parser_function(parser, SYNTAX_FUNCTION, $1, $2, $4, $6); }
+| specifiers NAME '(' parameters ')' ';'    { $$ = parser_function(parser, SYNTAX_FUNCTION, $1, $2, $4, NULL); }
+| NAME NAME '(' parameters ')' body         { $$ = parser_function(parser, SYNTAX_SHADER, SPECIFIERS(.type_name = $1->name), $2, $4, $6); }
 ;
 
 declaration:
@@ -116,8 +116,8 @@ parameter_list:
 
 parameter:
   specifiers declarator { $$ = $2; $$->specifiers = $1; }
-| specifiers            { $$ = NODE(@1, NODE_VARIABLE, .specifiers = $1); }
-| specifiers '*'        { $$ = NODE(@1, NODE_VARIABLE, .specifiers = $1, .is_pointer = true); }
+| specifiers            { $$ = NODE(@1, SYNTAX_VARIABLE, .specifiers = $1); }
+| specifiers '*'        { $$ = NODE(@1, SYNTAX_VARIABLE, .specifiers = $1, .is_pointer = true); }
 ;
 
 variables:
@@ -131,8 +131,8 @@ variable:
 ;
 
 declarator:
-  NAME dimensions       { $$ = NODE(@1, NODE_VARIABLE, .name = $1->name, .first = $2.head); }
-| '*' qualifiers NAME   { $$ = NODE(@3, NODE_VARIABLE, .name = $3->name, .is_pointer = true); }
+  NAME dimensions       { $$ = NODE(@1, SYNTAX_VARIABLE, .name = $1->name, .first = $2.head); }
+| '*' qualifiers NAME   { $$ = NODE(@3, SYNTAX_VARIABLE, .name = $3->name, .is_pointer = true); }
 | '*' '*'               { $$ = NULL; parser_fail(parser, @1, "pointers to pointers are outside shader C"); }
 ;
 
@@ -140,14 +140,14 @@ qualifiers: %empty | qualifiers QUALIFIER;
 
 dimensions:
   %empty                                { $$ = EMPTY_LIST; }
-| dimensions '[' optional_sequence ']'  { $$ = list_append($1, NODE(@3, NODE_DIMENSION, .first = $3)); }
+| dimensions '[' optional_sequence ']'  { $$ = list_append($1, NODE(@3, SYNTAX_DIMENSION, .first = $3)); }
 ;
 
 initialiser: expression | braces;
 
 braces:
-  '{' '}'               { $$ = NODE(@1, NODE_BRACES); }
-| '{' items comma '}'   { $$ = NODE(@1, NODE_BRACES, .first = $2.head); }
+  '{' '}'               { $$ = NODE(@1, SYNTAX_BRACES); }
+| '{' items comma '}'   { $$ = NODE(@1, SYNTAX_BRACES, .first = $2.head); }
 ;
 
 items:
@@ -157,11 +157,11 @@ items:
 
 item:
   initialiser
-| '.' NAME '=' initialiser  { $$ = NODE(@2, NODE_DESIGNATED, .name = $2->name, .first = $4); }
+| '.' NAME '=' initialiser  { $$ = NODE(@2, SYNTAX_DESIGNATED, .name = $2->name, .first = $4); }
 | '['                       { $$ = NULL; parser_fail(parser, @1, "designated array elements are outside shader C"); }
 ;
 
-body: '{' statements '}' { $$ = NODE(@1, NODE_BLOCK, .first = $2.head); };
+body: '{' statements '}' { $$ = NODE(@1, SYNTAX_BLOCK, .first = $2.head); };
 
 statements:
   %empty                    { $$ = EMPTY_LIST; }
@@ -172,35 +172,35 @@ statements:
 statement:
   body
 | expression_statement
-| IF '(' sequence ')' statement %prec THEN      { $$ = NODE(@1, NODE_IF, .first = $3, .second = $5); }
-| IF '(' sequence ')' statement ELSE statement  { $$ = NODE(@1, NODE_IF, .first = $3, .second = $5, .third = $7); }
-| WHILE '(' sequence ')' statement              { $$ = NODE(@1, NODE_FOR, .second = $3, .fourth = $5); }
-| DO statement WHILE '(' sequence ')' ';'       { $$ = NODE(@1, NODE_DO, .second = $5, .fourth = $2); }
+| IF '(' sequence ')' statement %prec THEN      { $$ = NODE(@1, SYNTAX_IF, .first = $3, .second = $5); }
+| IF '(' sequence ')' statement ELSE statement  { $$ = NODE(@1, SYNTAX_IF, .first = $3, .second = $5, .third = $7); }
+| WHILE '(' sequence ')' statement              { $$ = NODE(@1, SYNTAX_FOR, .second = $3, .fourth = $5); }
+| DO statement WHILE '(' sequence ')' ';'       { $$ = NODE(@1, SYNTAX_DO, .second = $5, .fourth = $2); }
 | FOR '(' expression_statement optional_sequence ';' optional_sequence ')' statement
-                                                { $$ = NODE(@1, NODE_FOR, .first = $3, .second = $4, .third = $6, .fourth = $8); }
+                                                { $$ = NODE(@1, SYNTAX_FOR, .first = $3, .second = $4, .third = $6, .fourth = $8); }
 | FOR '(' declaration optional_sequence ';' optional_sequence ')' statement
-                                                { $$ = NODE(@1, NODE_FOR, .first = $3, .second = $4, .third = $6, .fourth = $8); }
+                                                { $$ = NODE(@1, SYNTAX_FOR, .first = $3, .second = $4, .third = $6, .fourth = $8); }
 | LIGHTING '(' arguments ')' statement          { $$ = NODE(@1, $1, .first = $3, .second = $5); }
 | JUMP ';'                                      { $$ = NODE(@1, $1); }
-| RETURN optional_sequence ';'                  { $$ = NODE(@1, NODE_RETURN, .first = $2); }
+| RETURN optional_sequence ';'                  { $$ = NODE(@1, SYNTAX_RETURN, .first = $2); }
 ;
 
-expression_statement: optional_sequence ';' { $$ = $1 ? $1 : NODE(@2, NODE_BLOCK); };
+expression_statement: optional_sequence ';' { $$ = $1 ? $1 : NODE(@2, SYNTAX_BLOCK); };
 
 optional_sequence: %empty { $$ = NULL; } | sequence;
 
 sequence:
   expression
-| sequence ',' expression { parser_check_comma(parser, @2.first); $$ = NODE(@2, NODE_COMMA, .first = $1, .second = $3); }
+| sequence ',' expression { parser_check_comma(parser, @2.first); $$ = NODE(@2, SYNTAX_COMMA, .first = $1, .second = $3); }
 ;
 
 expression:
   unary
-| unary '=' expression                      { $$ = parser_assignment(parser, @2, NODE_ASSIGN, OPERATOR_NONE, $1, $3); }
-| unary ASSIGN expression                   { $$ = parser_assignment(parser, @2, NODE_ASSIGN, $2, $1, $3); }
-| expression '?' sequence ':' expression    { $$ = NODE(@2, NODE_CONDITIONAL, .first = $1, .second = $3, .third = $5); }
-| expression OR expression                  { $$ = NODE(@2, NODE_OR, .first = $1, .second = $3); }
-| expression AND expression                 { $$ = NODE(@2, NODE_AND, .first = $1, .second = $3); }
+| unary '=' expression                      { $$ = parser_assignment(parser, @2, SYNTAX_ASSIGN, OPERATOR_NONE, $1, $3); }
+| unary ASSIGN expression                   { $$ = parser_assignment(parser, @2, SYNTAX_ASSIGN, $2, $1, $3); }
+| expression '?' sequence ':' expression    { $$ = NODE(@2, SYNTAX_CONDITIONAL, .first = $1, .second = $3, .third = $5); }
+| expression OR expression                  { $$ = NODE(@2, SYNTAX_OR, .first = $1, .second = $3); }
+| expression AND expression                 { $$ = NODE(@2, SYNTAX_AND, .first = $1, .second = $3); }
 | expression '|' expression                 { $$ = BINARY(@2, OPERATOR_BIT_OR, $1, $3); }
 | expression '^' expression                 { $$ = BINARY(@2, OPERATOR_BIT_XOR, $1, $3); }
 | expression '&' expression                 { $$ = BINARY(@2, OPERATOR_BIT_AND, $1, $3); }
@@ -216,17 +216,17 @@ expression:
 
 unary:
   postfix
-| STEP unary                { $$ = parser_assignment(parser, @1, NODE_ASSIGN, $1, $2, NULL); }
+| STEP unary                { $$ = parser_assignment(parser, @1, SYNTAX_ASSIGN, $1, $2, NULL); }
 | '+' unary                 { $$ = $2; }
-| '-' unary                 { $$ = NODE(@1, NODE_NEGATE, .first = $2); }
-| '!' unary                 { $$ = NODE(@1, NODE_NOT, .first = $2); }
-| '~' unary                 { $$ = NODE(@1, NODE_COMPLEMENT, .first = $2); }
-| '*' unary                 { $$ = NODE(@1, NODE_DEREFERENCE, .first = $2); }
-| '&' unary                 { $$ = NODE(@1, NODE_ADDRESS, .first = $2); parser_note_change(parser, $2); }
-| SIZEOF postfix            { $$ = NODE(@1, NODE_SIZEOF, .first = $2); }
-| SIZEOF '*' postfix        { $$ = NODE(@1, NODE_SIZEOF, .first = NODE(@2, NODE_DEREFERENCE, .first = $3)); }
-| SIZEOF '(' specifiers ')' { $$ = NODE(@1, NODE_SIZEOF, .first = NODE(@2, NODE_CAST, .specifiers = $3, .first = NODE(@2, NODE_BRACES))); }
-| '(' specifiers ')' unary  { $$ = NODE(@1, NODE_CAST, .specifiers = $2, .first = $4); }
+| '-' unary                 { $$ = NODE(@1, SYNTAX_NEGATE, .first = $2); }
+| '!' unary                 { $$ = NODE(@1, SYNTAX_NOT, .first = $2); }
+| '~' unary                 { $$ = NODE(@1, SYNTAX_COMPLEMENT, .first = $2); }
+| '*' unary                 { $$ = NODE(@1, SYNTAX_DEREFERENCE, .first = $2); }
+| '&' unary                 { $$ = NODE(@1, SYNTAX_ADDRESS, .first = $2); parser_note_change(parser, $2); }
+| SIZEOF postfix            { $$ = NODE(@1, SYNTAX_SIZEOF, .first = $2); }
+| SIZEOF '*' postfix        { $$ = NODE(@1, SYNTAX_SIZEOF, .first = NODE(@2, SYNTAX_DEREFERENCE, .first = $3)); }
+| SIZEOF '(' specifiers ')' { $$ = NODE(@1, SYNTAX_SIZEOF, .first = NODE(@2, SYNTAX_CAST, .specifiers = $3, .first = NODE(@2, SYNTAX_BRACES))); }
+| '(' specifiers ')' unary  { $$ = NODE(@1, SYNTAX_CAST, .specifiers = $2, .first = $4); }
 | '(' specifiers '*'        { $$ = NULL; parser_fail(parser, @1, "casts to pointers are outside shader C"); }
 ;
 
@@ -235,16 +235,16 @@ postfix:
 | NUMBER
 | STRING
 | '(' sequence ')'          { $$ = $2; }
-| NAME '(' arguments ')'    { $$ = NODE(@1, NODE_CALL, .name = $1->name, .first = $3); }
+| NAME '(' arguments ')'    { $$ = NODE(@1, SYNTAX_CALL, .name = $1->name, .first = $3); }
 | TYPE '(' expressions ')'  {
-                                Node *operand = $3.head->next ? NODE(@2, NODE_TUPLE, .first = $3.head) : $3.head;
-                                $$ = NODE(@1, NODE_CAST, .specifiers = SPECIFIERS(.type = type_get($1)), .first = operand);
+                                Syntax *operand = $3.head->next ? NODE(@2, SYNTAX_TUPLE, .first = $3.head) : $3.head;
+                                $$ = NODE(@1, SYNTAX_CAST, .specifiers = SPECIFIERS(.type = type_get($1)), .first = operand);
                             }
-| '(' specifiers ')' braces { $$ = NODE(@1, NODE_CAST, .specifiers = $2, .first = $4); }
-| postfix '[' sequence ']'  { $$ = NODE(@2, NODE_INDEX, .first = $1, .second = $3); }
-| postfix '.' NAME          { $$ = NODE(@3, NODE_MEMBER, .name = $3->name, .first = $1); }
-| postfix ARROW NAME        { $$ = NODE(@3, NODE_MEMBER, .name = $3->name, .first = NODE(@2, NODE_DEREFERENCE, .first = $1)); }
-| postfix STEP              { $$ = parser_assignment(parser, @2, NODE_POSTFIX, $2, $1, NULL); }
+| '(' specifiers ')' braces { $$ = NODE(@1, SYNTAX_CAST, .specifiers = $2, .first = $4); }
+| postfix '[' sequence ']'  { $$ = NODE(@2, SYNTAX_INDEX, .first = $1, .second = $3); }
+| postfix '.' NAME          { $$ = NODE(@3, SYNTAX_MEMBER, .name = $3->name, .first = $1); }
+| postfix ARROW NAME        { $$ = NODE(@3, SYNTAX_MEMBER, .name = $3->name, .first = NODE(@2, SYNTAX_DEREFERENCE, .first = $1)); }
+| postfix STEP              { $$ = parser_assignment(parser, @2, SYNTAX_POSTFIX, $2, $1, NULL); }
 ;
 
 arguments: %empty { $$ = NULL; } | expressions { $$ = $1.head; };
@@ -256,7 +256,7 @@ expressions:
 
 %%
 
-static const Word words[] = {
+static const Keyword words[] = {
     {"void", C_TYPE, TYPE_VOID},
     {"bool", C_TYPE, TYPE_BOOL},
     {"_Bool", C_TYPE, TYPE_BOOL},
@@ -293,11 +293,11 @@ static const Word words[] = {
     {"while", C_WHILE, 0},
     {"do", C_DO, 0},
     {"return", C_RETURN, 0},
-    {"break", C_JUMP, NODE_BREAK},
-    {"continue", C_JUMP, NODE_CONTINUE},
-    {"illuminance", C_LIGHTING, NODE_ILLUMINANCE},
-    {"illuminate", C_LIGHTING, NODE_ILLUMINATE},
-    {"solar", C_LIGHTING, NODE_SOLAR},
+    {"break", C_JUMP, SYNTAX_BREAK},
+    {"continue", C_JUMP, SYNTAX_CONTINUE},
+    {"illuminance", C_LIGHTING, SYNTAX_ILLUMINANCE},
+    {"illuminate", C_LIGHTING, SYNTAX_ILLUMINATE},
+    {"solar", C_LIGHTING, SYNTAX_SOLAR},
     {"+=", C_ASSIGN, OPERATOR_ADD},
     {"-=", C_ASSIGN, OPERATOR_SUBTRACT},
     {"*=", C_ASSIGN, OPERATOR_MULTIPLY},
@@ -323,7 +323,7 @@ static const Word words[] = {
     {"->", C_ARROW, 0},
 };
 
-static const Word library_words[] = {
+static const Keyword library_words[] = {
     {"primitive", C_PRIMITIVE, 0},
     {"componentwise", C_QUALIFIER, QUALIFIER_COMPONENTWISE},
     {"contextual", C_QUALIFIER, QUALIFIER_CONTEXTUAL},
@@ -335,35 +335,35 @@ static const char *const outside_the_subset[] = {
     "typeof", "_Generic", "_Complex", "__attribute__", "...", NULL,
 };
 
-static void learn_words(Parser *parser)
+static void learn_words(ShaderParser *parser)
 {
-    static const Word unsupported = {.token = C_UNSUPPORTED};
+    static const Keyword unsupported = {.token = C_UNSUPPORTED};
     parser_learn_words(parser, words, G_N_ELEMENTS(words));
     if (parser->language == LANGUAGE_LIBRARY)
         parser_learn_words(parser, library_words, G_N_ELEMENTS(library_words));
     for (const char *const *text = outside_the_subset; *text; text++)
         g_hash_table_insert(parser->words, (void *)intern(*text), (void *)&unsupported);
-    for (const Word *word = words; word->token == C_TYPE; word++)
+    for (const Keyword *word = words; word->token == C_TYPE; word++)
         g_hash_table_add(parser->type_names, (void *)intern(word->text));
 }
 
-static const char *struct_name(Parser *parser, const Node *tag)
+static const char *struct_name(ShaderParser *parser, const Syntax *tag)
 {
     return intern(compilation_printf(parser->compilation, "struct %s", tag->name));
 }
 
 /* These are function-like macros in the header, so they may name variables. The library defines two as functions. */
-static bool is_plain_name(const Parser *parser, const Word *word, const Token *token)
+static bool is_plain_name(const ShaderParser *parser, const Keyword *word, const Token *token)
 {
     if (parser->language == LANGUAGE_LIBRARY && word->token == C_LIGHTING)
-        return word->meaning != NODE_ILLUMINANCE;
+        return word->meaning != SYNTAX_ILLUMINANCE;
     return (word->token == C_SLIDER || word->token == C_LIGHTING) && !token_is(token + 1, "(");
 }
 
-static int yylex(SHADER_C_STYPE *value, Span *span, Parser *parser)
+static int yylex(SHADER_C_STYPE *value, TokenSpan *span, ShaderParser *parser)
 {
     const Token *token = parser_next(parser, span);
-    const Word *word = g_hash_table_lookup(parser->words, token->text);
+    const Keyword *word = g_hash_table_lookup(parser->words, token->text);
     bool is_type = token->kind == TOKEN_NAME && parser_is_type_name(parser, token);
     if (word && word->token == C_UNSUPPORTED)
         compilation_fail(parser->compilation, token->where, "'%s' is outside shader C", token->text);
@@ -381,13 +381,13 @@ static int yylex(SHADER_C_STYPE *value, Span *span, Parser *parser)
     return token->kind == TOKEN_NUMBER ? C_NUMBER : C_STRING;
 }
 
-static int yyreport_syntax_error(const yypcontext_t *context, Parser *parser)
+static int yyreport_syntax_error(const yypcontext_t *context, ShaderParser *parser)
 {
     PARSER_REJECT(parser, context);
 }
 
 /* Bison calls this only when its stack is full. */
-static void yyerror(const Span *span, Parser *parser, const char *message G_GNUC_UNUSED)
+static void yyerror(const TokenSpan *span, ShaderParser *parser, const char *message G_GNUC_UNUSED)
 {
     parser_fail(parser, *span, "the code nests too deeply");
 }

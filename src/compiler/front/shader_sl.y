@@ -4,30 +4,30 @@
 %define api.token.prefix {SL_}
 %define api.pure full
 %define api.value.type union
-%define api.location.type {Span}
+%define api.location.type {TokenSpan}
 %define parse.error custom
 %locations
-%param {Parser *parser}
+%param {ShaderParser *parser}
 
 %code requires {
 #include "compiler/front/parser.h"
 }
 
 %code {
-static int yylex(SHADER_SL_STYPE *value, Span *span, Parser *parser);
-static void yyerror(const Span *span, Parser *parser, const char *message);
-static void learn_words(Parser *parser);
+static int yylex(SHADER_SL_STYPE *value, TokenSpan *span, ShaderParser *parser);
+static void yyerror(const TokenSpan *span, ShaderParser *parser, const char *message);
+static void learn_words(ShaderParser *parser);
 }
 
 %initial-action { learn_words(parser); (void)yynerrs; }
 
-%token <Node *> NAME "name" NUMBER "number" STRING "string"
+%token <Syntax *> NAME "name" NUMBER "number" STRING "string"
 %token <int> TYPE "type" QUALIFIER "qualifier" ASSIGN "'='" STEP "'++'" ORDER "'<'" EQUALITY "'=='"
 %token <int> JUMP "'break'" LIGHTING "'illuminance'"
 %token IF "'if'" ELSE "'else'" FOR "'for'" WHILE "'while'" RETURN "'return'" AND "'&&'" OR "'||'"
 
-%type <Node *> definition function body statement action optional_expression optional_expressions declarator variable initialiser
-%type <Node *> expression unary postfix place call formals arguments
+%type <Syntax *> definition function body statement action optional_expression optional_expressions declarator variable initialiser
+%type <Syntax *> expression unary postfix place call formals arguments
 %type <List> definitions statements formal_list variables expressions
 %type <Specifiers *> specifiers qualifiers type
 %type <int> assignment
@@ -57,12 +57,12 @@ definitions:
 
 definition:
   function
-| NAME '(' formals ')' body         { $$ = parser_function(parser, NODE_FUNCTION, SPECIFIERS(0), $1, $3, $5); }
-| NAME NAME '(' formals ')' body    { $$ = parser_function(parser, NODE_SHADER, SPECIFIERS(.type_name = $1->name), $2, $4, $6); }
+| NAME '(' formals ')' body         { $$ = parser_function(parser, SYNTAX_FUNCTION, SPECIFIERS(0), $1, $3, $5); }
+| NAME NAME '(' formals ')' body    { $$ = parser_function(parser, SYNTAX_SHADER, SPECIFIERS(.type_name = $1->name), $2, $4, $6); }
 | specifiers variables ';'          { $$ = parser_declaration(parser, @$, $1, $2.head); }
 ;
 
-function: specifiers NAME '(' formals ')' body { $$ = parser_function(parser, NODE_FUNCTION, $1, $2, $4, $6); };
+function: specifiers NAME '(' formals ')' body { $$ = parser_function(parser, SYNTAX_FUNCTION, $1, $2, $4, $6); };
 
 type: TYPE { $$ = SPECIFIERS(.type = type_get($1)); };
 
@@ -103,17 +103,17 @@ variable:
 ;
 
 declarator:
-  NAME                              { $$ = NODE(@1, NODE_VARIABLE, .name = $1->name); }
-| NAME '[' optional_expression ']'  { $$ = NODE(@1, NODE_VARIABLE, .name = $1->name, .first = NODE(@3, NODE_DIMENSION, .first = $3)); }
+  NAME                              { $$ = NODE(@1, SYNTAX_VARIABLE, .name = $1->name); }
+| NAME '[' optional_expression ']'  { $$ = NODE(@1, SYNTAX_VARIABLE, .name = $1->name, .first = NODE(@3, SYNTAX_DIMENSION, .first = $3)); }
 ;
 
 initialiser:
   expression
-| '{' arguments '}'         { $$ = NODE(@1, NODE_BRACES, .first = $2); }
-| '{' expressions ',' '}'   { $$ = NODE(@1, NODE_BRACES, .first = $2.head); }
+| '{' arguments '}'         { $$ = NODE(@1, SYNTAX_BRACES, .first = $2); }
+| '{' expressions ',' '}'   { $$ = NODE(@1, SYNTAX_BRACES, .first = $2.head); }
 ;
 
-body: '{' statements '}' { $$ = NODE(@1, NODE_BLOCK, .first = $2.head); };
+body: '{' statements '}' { $$ = NODE(@1, SYNTAX_BLOCK, .first = $2.head); };
 
 statements:
   %empty                { $$ = EMPTY_LIST; }
@@ -123,39 +123,39 @@ statements:
 statement:
   body
 | function
-| ';'                                               { $$ = NODE(@1, NODE_BLOCK); }
+| ';'                                               { $$ = NODE(@1, SYNTAX_BLOCK); }
 | action ';'
 | specifiers variables ';'                          { $$ = parser_declaration(parser, @$, $1, $2.head); }
-| IF '(' expression ')' statement %prec THEN        { $$ = NODE(@1, NODE_IF, .first = $3, .second = $5); }
-| IF '(' expression ')' statement ELSE statement    { $$ = NODE(@1, NODE_IF, .first = $3, .second = $5, .third = $7); }
-| WHILE '(' expression ')' statement                { $$ = NODE(@1, NODE_FOR, .second = $3, .fourth = $5); }
+| IF '(' expression ')' statement %prec THEN        { $$ = NODE(@1, SYNTAX_IF, .first = $3, .second = $5); }
+| IF '(' expression ')' statement ELSE statement    { $$ = NODE(@1, SYNTAX_IF, .first = $3, .second = $5, .third = $7); }
+| WHILE '(' expression ')' statement                { $$ = NODE(@1, SYNTAX_FOR, .second = $3, .fourth = $5); }
 | FOR '(' optional_expressions ';' optional_expression ';' optional_expressions ')' statement
-                                                    { $$ = NODE(@1, NODE_FOR, .first = $3, .second = $5, .third = $7, .fourth = $9); }
+                                                    { $$ = NODE(@1, SYNTAX_FOR, .first = $3, .second = $5, .third = $7, .fourth = $9); }
 | LIGHTING '(' arguments ')' statement              { $$ = NODE(@1, $1, .first = $3, .second = $5); }
 | JUMP optional_expression ';'                      { $$ = NODE(@1, $1, .first = $2); }
-| RETURN optional_expression ';'                    { $$ = NODE(@1, NODE_RETURN, .first = $2); }
+| RETURN optional_expression ';'                    { $$ = NODE(@1, SYNTAX_RETURN, .first = $2); }
 ;
 
 /* Not any expression: one that starts with a cast would look like a declaration. */
 action:
   call
-| place assignment expression   { $$ = parser_assignment(parser, @2, NODE_ASSIGN, $2, $1, $3); }
-| place STEP                    { $$ = parser_assignment(parser, @2, NODE_POSTFIX, $2, $1, NULL); }
-| STEP place                    { $$ = parser_assignment(parser, @1, NODE_ASSIGN, $1, $2, NULL); }
+| place assignment expression   { $$ = parser_assignment(parser, @2, SYNTAX_ASSIGN, $2, $1, $3); }
+| place STEP                    { $$ = parser_assignment(parser, @2, SYNTAX_POSTFIX, $2, $1, NULL); }
+| STEP place                    { $$ = parser_assignment(parser, @1, SYNTAX_ASSIGN, $1, $2, NULL); }
 | '(' expression ')'            { $$ = $2; }
 ;
 
 assignment: '=' { $$ = OPERATOR_NONE; } | ASSIGN;
 
 optional_expression: %empty { $$ = NULL; } | expression;
-optional_expressions: arguments { $$ = NODE(@1, NODE_BLOCK, .first = $1); };
+optional_expressions: arguments { $$ = NODE(@1, SYNTAX_BLOCK, .first = $1); };
 
 expression:
   unary
-| place assignment expression %prec ASSIGN  { $$ = parser_assignment(parser, @2, NODE_ASSIGN, $2, $1, $3); }
-| expression '?' expression ':' expression  { $$ = NODE(@2, NODE_CONDITIONAL, .first = $1, .second = $3, .third = $5); }
-| expression OR expression                  { $$ = NODE(@2, NODE_OR, .first = $1, .second = $3); }
-| expression AND expression                 { $$ = NODE(@2, NODE_AND, .first = $1, .second = $3); }
+| place assignment expression %prec ASSIGN  { $$ = parser_assignment(parser, @2, SYNTAX_ASSIGN, $2, $1, $3); }
+| expression '?' expression ':' expression  { $$ = NODE(@2, SYNTAX_CONDITIONAL, .first = $1, .second = $3, .third = $5); }
+| expression OR expression                  { $$ = NODE(@2, SYNTAX_OR, .first = $1, .second = $3); }
+| expression AND expression                 { $$ = NODE(@2, SYNTAX_AND, .first = $1, .second = $3); }
 | expression EQUALITY expression            { $$ = BINARY(@2, $2, $1, $3); }
 | expression ORDER expression               { $$ = BINARY(@2, $2, $1, $3); }
 | expression '+' expression                 { $$ = BINARY(@2, OPERATOR_ADD, $1, $3); }
@@ -169,7 +169,7 @@ expression:
 unary:
   postfix
 | STRING
-| STRING '[' expression ']' { $$ = NODE(@2, NODE_INDEX, .first = $1, .second = $3); }
+| STRING '[' expression ']' { $$ = NODE(@2, SYNTAX_INDEX, .first = $1, .second = $3); }
 ;
 
 /* Nothing here starts with a string, so one that follows a type names a space. */
@@ -177,23 +177,23 @@ postfix:
   NUMBER
 | place
 | call
-| place STEP            { $$ = parser_assignment(parser, @2, NODE_POSTFIX, $2, $1, NULL); }
-| STEP place            { $$ = parser_assignment(parser, @1, NODE_ASSIGN, $1, $2, NULL); }
-| '(' expressions ')'   { $$ = $2.head->next ? NODE(@1, NODE_TUPLE, .first = $2.head) : $2.head; }
-| '-' postfix           { $$ = NODE(@1, NODE_NEGATE, .first = $2); }
+| place STEP            { $$ = parser_assignment(parser, @2, SYNTAX_POSTFIX, $2, $1, NULL); }
+| STEP place            { $$ = parser_assignment(parser, @1, SYNTAX_ASSIGN, $1, $2, NULL); }
+| '(' expressions ')'   { $$ = $2.head->next ? NODE(@1, SYNTAX_TUPLE, .first = $2.head) : $2.head; }
+| '-' postfix           { $$ = NODE(@1, SYNTAX_NEGATE, .first = $2); }
 | '+' postfix           { $$ = $2; }
-| '!' postfix           { $$ = NODE(@1, NODE_NOT, .first = $2); }
-| type postfix          { $$ = NODE(@1, NODE_CAST, .specifiers = $1, .first = $2); }
-| '(' type ')' postfix  { $$ = NODE(@1, NODE_CAST, .specifiers = $2, .first = $4); }
-| type STRING postfix   { $$ = NODE(@1, NODE_CAST, .specifiers = $1, .first = $3, .second = $2); }
+| '!' postfix           { $$ = NODE(@1, SYNTAX_NOT, .first = $2); }
+| type postfix          { $$ = NODE(@1, SYNTAX_CAST, .specifiers = $1, .first = $2); }
+| '(' type ')' postfix  { $$ = NODE(@1, SYNTAX_CAST, .specifiers = $2, .first = $4); }
+| type STRING postfix   { $$ = NODE(@1, SYNTAX_CAST, .specifiers = $1, .first = $3, .second = $2); }
 ;
 
 place:
   NAME
-| place '[' expression ']' { $$ = NODE(@2, NODE_INDEX, .first = $1, .second = $3); }
+| place '[' expression ']' { $$ = NODE(@2, SYNTAX_INDEX, .first = $1, .second = $3); }
 ;
 
-call: NAME '(' arguments ')' { $$ = NODE(@1, NODE_CALL, .name = $1->name, .first = $3); };
+call: NAME '(' arguments ')' { $$ = NODE(@1, SYNTAX_CALL, .name = $1->name, .first = $3); };
 
 arguments: %empty { $$ = NULL; } | expressions { $$ = $1.head; };
 
@@ -204,7 +204,7 @@ expressions:
 
 %%
 
-static const Word words[] = {
+static const Keyword words[] = {
     {"void", SL_TYPE, TYPE_VOID},
     {"float", SL_TYPE, TYPE_FLOAT},
     {"string", SL_TYPE, TYPE_STRING},
@@ -222,11 +222,11 @@ static const Word words[] = {
     {"for", SL_FOR, 0},
     {"while", SL_WHILE, 0},
     {"return", SL_RETURN, 0},
-    {"break", SL_JUMP, NODE_BREAK},
-    {"continue", SL_JUMP, NODE_CONTINUE},
-    {"illuminance", SL_LIGHTING, NODE_ILLUMINANCE},
-    {"illuminate", SL_LIGHTING, NODE_ILLUMINATE},
-    {"solar", SL_LIGHTING, NODE_SOLAR},
+    {"break", SL_JUMP, SYNTAX_BREAK},
+    {"continue", SL_JUMP, SYNTAX_CONTINUE},
+    {"illuminance", SL_LIGHTING, SYNTAX_ILLUMINANCE},
+    {"illuminate", SL_LIGHTING, SYNTAX_ILLUMINATE},
+    {"solar", SL_LIGHTING, SYNTAX_SOLAR},
     {"+=", SL_ASSIGN, OPERATOR_ADD},
     {"-=", SL_ASSIGN, OPERATOR_SUBTRACT},
     {"*=", SL_ASSIGN, OPERATOR_MULTIPLY},
@@ -243,15 +243,15 @@ static const Word words[] = {
     {"||", SL_OR, 0},
 };
 
-static void learn_words(Parser *parser)
+static void learn_words(ShaderParser *parser)
 {
     parser_learn_words(parser, words, G_N_ELEMENTS(words));
 }
 
-static int yylex(SHADER_SL_STYPE *value, Span *span, Parser *parser)
+static int yylex(SHADER_SL_STYPE *value, TokenSpan *span, ShaderParser *parser)
 {
     const Token *token = parser_next(parser, span);
-    const Word *word = g_hash_table_lookup(parser->words, token->text);
+    const Keyword *word = g_hash_table_lookup(parser->words, token->text);
     if (word) {
         value->SL_TYPE = word->meaning;
         return word->token;
@@ -266,13 +266,13 @@ static int yylex(SHADER_SL_STYPE *value, Span *span, Parser *parser)
     return token->kind == TOKEN_NAME ? SL_NAME : token->kind == TOKEN_NUMBER ? SL_NUMBER : SL_STRING;
 }
 
-static int yyreport_syntax_error(const yypcontext_t *context, Parser *parser)
+static int yyreport_syntax_error(const yypcontext_t *context, ShaderParser *parser)
 {
     PARSER_REJECT(parser, context);
 }
 
 /* Bison calls this only when its stack is full. */
-static void yyerror(const Span *span, Parser *parser, const char *message G_GNUC_UNUSED)
+static void yyerror(const TokenSpan *span, ShaderParser *parser, const char *message G_GNUC_UNUSED)
 {
     parser_fail(parser, *span, "the code nests too deeply");
 }

@@ -8,7 +8,7 @@ static void require(Lowering *lowering, bool holds, const SpecialForm *form, con
 }
 
 /* The library has min and max of two. */
-static Operand lower_extreme(Lowering *lowering, const SpecialForm *form, const Node *arguments, const Type *wanted)
+static Operand lower_extreme(Lowering *lowering, const SpecialForm *form, const Syntax *arguments, const Type *wanted)
 {
     int count = node_count(arguments);
     require(lowering, count > 0, form, "a, b, ...");
@@ -19,7 +19,7 @@ static Operand lower_extreme(Lowering *lowering, const SpecialForm *form, const 
     return extreme;
 }
 
-static Operand lower_array_length(Lowering *lowering, const SpecialForm *form, const Node *arguments,
+static Operand lower_array_length(Lowering *lowering, const SpecialForm *form, const Syntax *arguments,
                                   const Type *wanted G_GNUC_UNUSED)
 {
     const Type *type =
@@ -30,7 +30,7 @@ static Operand lower_array_length(Lowering *lowering, const SpecialForm *form, c
 }
 
 /* Gives the knots as values of one type, whether they are listed or in an array. */
-static Operand *gather_knots(Lowering *lowering, const Node *nodes, const Type *wanted, int *count)
+static Operand *gather_knots(Lowering *lowering, const Syntax *nodes, const Type *wanted, int *count)
 {
     Operand *knots = lower_arguments(lowering, nodes, wanted);
     *count = node_count(nodes);
@@ -50,7 +50,7 @@ static Operand *gather_knots(Lowering *lowering, const Node *nodes, const Type *
 }
 
 /* Picks a segment's four knots with selects, which vectors do far faster than they index. */
-static Operand lower_spline(Lowering *lowering, const SpecialForm *form, const Node *arguments, const Type *wanted)
+static Operand lower_spline(Lowering *lowering, const SpecialForm *form, const Syntax *arguments, const Type *wanted)
 {
     static const char usage[] = "[basis,] x, four or more knots or an array of them";
     Builder *builder = lowering->builder;
@@ -80,7 +80,7 @@ static Operand lower_spline(Lowering *lowering, const SpecialForm *form, const N
     return CALL_LIBRARY(lowering, "spline_segment", basis, t, four[0], four[1], four[2], four[3]);
 }
 
-static Operand lower_filterstep(Lowering *lowering, const SpecialForm *form, const Node *arguments,
+static Operand lower_filterstep(Lowering *lowering, const SpecialForm *form, const Syntax *arguments,
                                 const Type *wanted G_GNUC_UNUSED)
 {
     int count = node_count(arguments);
@@ -101,7 +101,7 @@ static Operand lower_filterstep(Lowering *lowering, const SpecialForm *form, con
     return CALL_LIBRARY(lowering, "filterstep_about", operands[0], operands[1], width, filter);
 }
 
-static Operand lower_query(Lowering *lowering, const SpecialForm *form, const Node *arguments,
+static Operand lower_query(Lowering *lowering, const SpecialForm *form, const Syntax *arguments,
                            const Type *wanted G_GNUC_UNUSED)
 {
     Builder *builder = lowering->builder;
@@ -166,7 +166,7 @@ static Operand emit_text(Lowering *lowering, IrOp op, const GString *pattern, GA
     return operand_of(lowering, TYPE_STRING, builder_add_results(lowering->builder, instruction, IR_STRING, 1));
 }
 
-static Operand lower_format(Lowering *lowering, const SpecialForm *form, const Node *arguments,
+static Operand lower_format(Lowering *lowering, const SpecialForm *form, const Syntax *arguments,
                             const Type *wanted G_GNUC_UNUSED)
 {
     enum { MOST_DIGITS = 3 };
@@ -203,18 +203,18 @@ static Operand lower_format(Lowering *lowering, const SpecialForm *form, const N
     return emit_text(lowering, form->variant, pattern, values);
 }
 
-static Operand lower_concat(Lowering *lowering, const SpecialForm *form, const Node *arguments,
+static Operand lower_concat(Lowering *lowering, const SpecialForm *form, const Syntax *arguments,
                             const Type *wanted G_GNUC_UNUSED)
 {
     require(lowering, arguments, form, "strings...");
     GString *pattern = compilation_string(lowering->compilation);
     GArray *values = compilation_array(lowering->compilation, sizeof(IrValue));
-    for (const Node *argument = arguments; argument; argument = argument->next)
+    for (const Syntax *argument = arguments; argument; argument = argument->next)
         append_conversions(lowering, pattern, values, "", 's', lower_as(lowering, argument, type_get(TYPE_STRING)));
     return emit_text(lowering, IR_FORMAT, pattern, values);
 }
 
-static Operand lower_bump(Lowering *lowering, const SpecialForm *form, const Node *arguments,
+static Operand lower_bump(Lowering *lowering, const SpecialForm *form, const Syntax *arguments,
                           const Type *wanted G_GNUC_UNUSED)
 {
     require(lowering, arguments, form, "file, ...");

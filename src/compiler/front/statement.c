@@ -111,19 +111,19 @@ static void skip_if_flagged(Lowering *lowering)
     enter_unless(builder, has_jumped);
 }
 
-static void lower_scoped(Lowering *lowering, const Node *statements)
+static void lower_scoped(Lowering *lowering, const Syntax *statements)
 {
     const Symbol *outer = lowering->scope;
     const Symbol *outer_block = lowering->block_scope;
     lowering->block_scope = outer;
-    for (const Node *statement = statements; statement; statement = statement->next)
+    for (const Syntax *statement = statements; statement; statement = statement->next)
         lower_statement(lowering, statement);
     lowering->scope = outer;
     lowering->block_scope = outer_block;
 }
 
 /* The first branch is a jump to `target` if there is one, and otherwise `then`. */
-static void branch(Lowering *lowering, IrValue condition, const Node *then, Target *target, const Node *otherwise)
+static void branch(Lowering *lowering, IrValue condition, const Syntax *then, Target *target, const Syntax *otherwise)
 {
     Builder *builder = lowering->builder;
     int jumps_before = lowering->flagged_jumps;
@@ -158,7 +158,7 @@ static void close_loop(Lowering *lowering, Target *loop)
     }
 }
 
-static void lower_iteration(Lowering *lowering, const Node *body)
+static void lower_iteration(Lowering *lowering, const Syntax *body)
 {
     Target iteration;
     open_target(lowering, &iteration, TARGET_ITERATION);
@@ -166,14 +166,14 @@ static void lower_iteration(Lowering *lowering, const Node *body)
     close_target(lowering, &iteration);
 }
 
-static void leave_unless(Lowering *lowering, const Node *condition, Target *loop)
+static void leave_unless(Lowering *lowering, const Syntax *condition, Target *loop)
 {
     if (condition)
         branch(lowering, APPLY(lowering->builder, IR_NOT, lower_scalar(lowering, condition, TYPE_BOOL)), NULL, loop,
                NULL);
 }
 
-static void lower_loop(Lowering *lowering, const Node *node)
+static void lower_loop(Lowering *lowering, const Syntax *node)
 {
     const Symbol *outer = lowering->scope;
     const Symbol *outer_block = lowering->block_scope;
@@ -184,10 +184,10 @@ static void lower_loop(Lowering *lowering, const Node *node)
     Target loop;
     open_target(lowering, &loop, TARGET_LOOP);
     builder_enter(lowering->builder, &builder_emit(lowering->builder, IR_LOOP, NULL, 0)->body);
-    leave_unless(lowering, node->kind == NODE_FOR ? node->second : NULL, &loop);
+    leave_unless(lowering, node->kind == SYNTAX_FOR ? node->second : NULL, &loop);
     lower_iteration(lowering, node->fourth);
     lower_scoped(lowering, node->third);
-    leave_unless(lowering, node->kind == NODE_DO ? node->second : NULL, &loop);
+    leave_unless(lowering, node->kind == SYNTAX_DO ? node->second : NULL, &loop);
     close_loop(lowering, &loop);
 
     lowering->scope = outer;
@@ -200,7 +200,7 @@ static void store_results(Lowering *lowering, IrGlobal global, IrValue first)
     operand_store(lowering, place, (Operand){place.type, .values = (IrValue[]){first, first + 1, first + 2}});
 }
 
-static void lower_illuminance(Lowering *lowering, const Node *node)
+static void lower_illuminance(Lowering *lowering, const Syntax *node)
 {
     Builder *builder = lowering->builder;
     int count = node_count(node->first);
@@ -238,9 +238,9 @@ static void lower_illuminance(Lowering *lowering, const Node *node)
     close_loop(lowering, &loop);
 }
 
-static void lower_emission(Lowering *lowering, const Node *node)
+static void lower_emission(Lowering *lowering, const Syntax *node)
 {
-    const char *name = node->kind == NODE_SOLAR ? "solar" : "illuminate";
+    const char *name = node->kind == SYNTAX_SOLAR ? "solar" : "illuminate";
     if (lowering->shader->kind != SHADER_LIGHT)
         lowering_fail(lowering, "%s belongs in a light shader", name);
     lowering->shader->is_ambient = false;
@@ -249,20 +249,20 @@ static void lower_emission(Lowering *lowering, const Node *node)
     branch(lowering, reaches.values[0], node->second, NULL, NULL);
 }
 
-static void lower_loop_jump(Lowering *lowering, const Node *node)
+static void lower_loop_jump(Lowering *lowering, const Syntax *node)
 {
     int loops = node->first ? lower_constant(lowering, node->first, TYPE_INT).i : 1;
     for (Target *target = lowering->target; target->kind != TARGET_FUNCTION; target = target->outer) {
         if (target->kind == TARGET_ITERATION && loops-- == 1) {
-            jump(lowering, node->kind == NODE_BREAK ? target->outer : target);
+            jump(lowering, node->kind == SYNTAX_BREAK ? target->outer : target);
             return;
         }
     }
-    lowering_fail(lowering, "'%s' is not inside %s", node->kind == NODE_BREAK ? "break" : "continue",
+    lowering_fail(lowering, "'%s' is not inside %s", node->kind == SYNTAX_BREAK ? "break" : "continue",
                   node->first ? "that many loops" : "a loop");
 }
 
-static void lower_return(Lowering *lowering, const Node *node)
+static void lower_return(Lowering *lowering, const Syntax *node)
 {
     Activation *activation = lowering->activation;
     Target *function = lowering->target;
@@ -313,24 +313,24 @@ Operand lower_body(Lowering *lowering)
     return operand_zero(lowering, activation->result_type ? activation->result_type : type_get(TYPE_VOID));
 }
 
-void lower_statement(Lowering *lowering, const Node *node)
+void lower_statement(Lowering *lowering, const Syntax *node)
 {
     Location outer = lowering_enter(lowering, node);
     switch (node->kind) {
-    case NODE_BLOCK: lower_scoped(lowering, node->first); break;
-    case NODE_IF:
+    case SYNTAX_BLOCK: lower_scoped(lowering, node->first); break;
+    case SYNTAX_IF:
         branch(lowering, lower_scalar(lowering, node->first, TYPE_BOOL), node->second, NULL, node->third);
         break;
-    case NODE_FOR:
-    case NODE_DO: lower_loop(lowering, node); break;
-    case NODE_BREAK:
-    case NODE_CONTINUE: lower_loop_jump(lowering, node); break;
-    case NODE_RETURN: lower_return(lowering, node); break;
-    case NODE_ILLUMINANCE: lower_illuminance(lowering, node); break;
-    case NODE_ILLUMINATE:
-    case NODE_SOLAR: lower_emission(lowering, node); break;
-    case NODE_DECLARATION: lower_declaration(lowering, node); break;
-    case NODE_FUNCTION: lower_definition(lowering, node); break;
+    case SYNTAX_FOR:
+    case SYNTAX_DO: lower_loop(lowering, node); break;
+    case SYNTAX_BREAK:
+    case SYNTAX_CONTINUE: lower_loop_jump(lowering, node); break;
+    case SYNTAX_RETURN: lower_return(lowering, node); break;
+    case SYNTAX_ILLUMINANCE: lower_illuminance(lowering, node); break;
+    case SYNTAX_ILLUMINATE:
+    case SYNTAX_SOLAR: lower_emission(lowering, node); break;
+    case SYNTAX_DECLARATION: lower_declaration(lowering, node); break;
+    case SYNTAX_FUNCTION: lower_definition(lowering, node); break;
     default: lower_expression(lowering, node, NULL); break;
     }
     lowering_leave(lowering, outer);

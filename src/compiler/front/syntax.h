@@ -43,66 +43,66 @@ typedef enum Qualifier {
     QUALIFIER_OUTLINED = 1 << 10,
 } Qualifier;
 
-typedef struct Node Node;
+typedef struct Syntax Syntax;
 
 /* What stands before the names in a declaration. */
 typedef struct Specifiers {
     unsigned qualifiers;
     const Type *type;      /* a built-in one */
     const char *type_name; /* a typedef's name, or "struct tag" */
-    Node *members, *enumerators;
-    Node *slider; /* its two ends */
+    Syntax *members, *enumerators;
+    Syntax *slider; /* its two ends */
     const char *primitive;
 } Specifiers;
 
 /* Each comment names what `first`, `second` and so on hold. Lists run through `next`. */
-typedef enum NodeKind {
-    NODE_LITERAL,    /* has `type` and `constant` */
-    NODE_NAME,       /* has `name` */
-    NODE_CALL,       /* arguments; has `name` */
-    NODE_INDEX,      /* array, index */
-    NODE_MEMBER,     /* struct; has `name` */
-    NODE_CAST,       /* operand, [space]; has `specifiers` */
-    NODE_TUPLE,      /* items, in round brackets */
-    NODE_BRACES,     /* items */
-    NODE_DESIGNATED, /* value; has `name` */
-    NODE_NEGATE,     /* operand, as for the next five */
-    NODE_NOT,
-    NODE_COMPLEMENT,
-    NODE_ADDRESS,
-    NODE_DEREFERENCE,
-    NODE_SIZEOF,
-    NODE_BINARY,  /* left, right; has `operation`, as do the next two */
-    NODE_ASSIGN,  /* place, value */
-    NODE_POSTFIX, /* place, 1 */
-    NODE_AND,     /* left, right, as for the next two */
-    NODE_OR,
-    NODE_COMMA,
-    NODE_CONDITIONAL, /* condition, yes, no */
+typedef enum SyntaxKind {
+    SYNTAX_LITERAL,    /* has `type` and `constant` */
+    SYNTAX_NAME,       /* has `name` */
+    SYNTAX_CALL,       /* arguments; has `name` */
+    SYNTAX_INDEX,      /* array, index */
+    SYNTAX_MEMBER,     /* struct; has `name` */
+    SYNTAX_CAST,       /* operand, [space]; has `specifiers` */
+    SYNTAX_TUPLE,      /* items, in round brackets */
+    SYNTAX_BRACES,     /* items */
+    SYNTAX_DESIGNATED, /* value; has `name` */
+    SYNTAX_NEGATE,     /* operand, as for the next five */
+    SYNTAX_NOT,
+    SYNTAX_COMPLEMENT,
+    SYNTAX_ADDRESS,
+    SYNTAX_DEREFERENCE,
+    SYNTAX_SIZEOF,
+    SYNTAX_BINARY,  /* left, right; has `operation`, as do the next two */
+    SYNTAX_ASSIGN,  /* place, value */
+    SYNTAX_POSTFIX, /* place, 1 */
+    SYNTAX_AND,     /* left, right, as for the next two */
+    SYNTAX_OR,
+    SYNTAX_COMMA,
+    SYNTAX_CONDITIONAL, /* condition, yes, no */
 
-    NODE_BLOCK,       /* statements */
-    NODE_IF,          /* condition, then, [else] */
-    NODE_FOR,         /* [start], [condition], [step], body */
-    NODE_DO,          /* -, condition, -, body */
-    NODE_BREAK,       /* [how many loops] */
-    NODE_CONTINUE,    /* [how many loops] */
-    NODE_RETURN,      /* [value] */
-    NODE_ILLUMINANCE, /* arguments, body, as for the next two */
-    NODE_ILLUMINATE,
-    NODE_SOLAR,
+    SYNTAX_BLOCK,       /* statements */
+    SYNTAX_IF,          /* condition, then, [else] */
+    SYNTAX_FOR,         /* [start], [condition], [step], body */
+    SYNTAX_DO,          /* -, condition, -, body */
+    SYNTAX_BREAK,       /* [how many loops] */
+    SYNTAX_CONTINUE,    /* [how many loops] */
+    SYNTAX_RETURN,      /* [value] */
+    SYNTAX_ILLUMINANCE, /* arguments, body, as for the next two */
+    SYNTAX_ILLUMINATE,
+    SYNTAX_SOLAR,
 
-    NODE_DECLARATION, /* variables; has `specifiers` */
-    NODE_VARIABLE,    /* dimensions, [initialiser]; has `name`, `specifiers`, `is_pointer` and `initialiser_text` */
-    NODE_DIMENSION,   /* [length] */
-    NODE_FUNCTION,    /* parameters, [body], changed names; has `name` and `specifiers` */
-    NODE_SHADER,      /* likewise; specifiers.type_name is its kind */
-} NodeKind;
+    SYNTAX_DECLARATION, /* variables; has `specifiers` */
+    SYNTAX_VARIABLE,    /* dimensions, [initialiser]; has `name`, `specifiers`, `is_pointer` and `initialiser_text` */
+    SYNTAX_DIMENSION,   /* [length] */
+    SYNTAX_FUNCTION,    /* parameters, [body], changed names; has `name` and `specifiers` */
+    SYNTAX_SHADER,      /* likewise; specifiers.type_name is its kind */
+} SyntaxKind;
 
-struct Node {
-    NodeKind kind;
+struct Syntax {
+    SyntaxKind kind;
     Location where;
-    Node *first, *second, *third, *fourth;
-    Node *next;
+    Syntax *first, *second, *third, *fourth;
+    Syntax *next;
 
     const char *name;
     Operator operation;
@@ -113,7 +113,7 @@ struct Node {
     Tokens initialiser_text;
 };
 
-static inline int node_count(const Node *list)
+static inline int node_count(const Syntax *list)
 {
     int count = 0;
     for (; list; list = list->next)
@@ -122,4 +122,4 @@ static inline int node_count(const Node *list)
 }
 
 /* The file's declarations, functions and shaders. */
-Node *syntax_parse(Compilation *compilation, Tokens tokens, Language language);
+Syntax *syntax_parse(Compilation *compilation, Tokens tokens, Language language);

@@ -149,24 +149,24 @@ bool form_has_vector(const Form *form)
 }
 
 /* The terms of three forms that share their unknowns and their vector: row `axis` is what that component becomes. */
-typedef struct Transform {
+typedef struct FormTransform {
     Unknowns unknowns;
     int vector;
     double centre[3][3], radius[3][3];
     double offset[3], offset_radius[3]; /* terms with no vector are filed under STARTING_POINT */
-} Transform;
+} FormTransform;
 
-static int gather_transforms(const Form *const xyz[3], Transform transforms[3 * MOST_TERMS])
+static int gather_transforms(const Form *const xyz[3], FormTransform transforms[3 * MOST_TERMS])
 {
     int count = 0;
     for (int column = 0; column < 3; column++) {
         for (const Term *term = xyz[column]->terms; term < xyz[column]->terms + xyz[column]->count; term++) {
             int vector = MAX(term->vector, STARTING_POINT);
-            Transform *each = transforms;
+            FormTransform *each = transforms;
             while (each < transforms + count && (each->unknowns != term->unknowns || each->vector != vector))
                 each++;
             if (each == transforms + count)
-                transforms[count++] = (Transform){.unknowns = term->unknowns, .vector = vector};
+                transforms[count++] = (FormTransform){.unknowns = term->unknowns, .vector = vector};
             bool is_offset = term->vector == NO_VECTOR;
             (is_offset ? each->offset : each->centre[term->axis])[column] = term->centre;
             (is_offset ? each->offset_radius : each->radius[term->axis])[column] = term->radius;
@@ -209,7 +209,7 @@ static double blur_stretch(const double m[3][3])
 }
 
 /* A length is convex, so it is greatest at a corner. */
-static double longest_in_box(const Transform *transform, Box box)
+static double longest_in_box(const FormTransform *transform, Box box)
 {
     double longest = 0;
     for (int i = 0; i < 8; i++) {
@@ -232,10 +232,10 @@ static double longest_in_box(const Transform *transform, Box box)
 static Reach longest_sum(const Form *const xyz[3], Box points)
 {
     bool is_boxed = isfinite(vec3_length(vec3_sub(points.max, points.min)));
-    Transform transforms[3 * MOST_TERMS];
+    FormTransform transforms[3 * MOST_TERMS];
     int count = gather_transforms(xyz, transforms);
     Reach reach = {0};
-    for (const Transform *each = transforms; each < transforms + count; each++) {
+    for (const FormTransform *each = transforms; each < transforms + count; each++) {
         if (each->vector == STARTING_POINT)
             reach.distance += longest_in_box(each, is_boxed ? points : (Box){0});
         if (each->vector != STARTING_POINT || !is_boxed) {
@@ -301,10 +301,10 @@ Reach form_longest(Arena *arena, const Form *const xyz[3], Unknowns choices, Box
 
 double form_shortest(const Form *const xyz[3], Unknowns choices, int *direction)
 {
-    Transform transforms[3 * MOST_TERMS];
+    FormTransform transforms[3 * MOST_TERMS];
     int count = gather_transforms(xyz, transforms);
     double longest = 0, shortest = 0, total = 0;
-    for (const Transform *each = transforms; each < transforms + count; each++) {
+    for (const FormTransform *each = transforms; each < transforms + count; each++) {
         if (each->vector == STARTING_POINT)
             return 0;
         Interval stretch = stretches(each->centre);

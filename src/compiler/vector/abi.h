@@ -32,21 +32,21 @@ typedef struct LightList {
 typedef struct LightPoints LightPoints;
 
 /* An operand of a cut. */
-typedef struct Operand {
+typedef struct CutOperand {
     const float *plane; /* NULL if it is uniform */
     Word value;
-} Operand;
+} CutOperand;
 
 typedef struct KernelCall KernelCall;
 
 /* A `site` numbers a place in the shader. `active` is a plane that is not zero at the points that count, or NULL. */
 typedef struct KernelHost {
     void (*derive)(KernelCall *call, int along_v, const float *plane, const float *active, float *result);
-    void (*look_up)(KernelCall *call, int site, const Operand *operands, const float *active, float *result);
+    void (*look_up)(KernelCall *call, int site, const CutOperand *operands, const float *active, float *result);
 
     /* `reuse` is what the same place got before in this run, or NULL. NULL `xyz` means the grid's P. */
-    LightPoints *(*place_lights)(KernelCall *call, LightPoints *reuse, const Operand *xyz);
-    LightList *(*run_lights)(KernelCall *call, LightList *reuse, LightPoints *points, const Operand *category);
+    LightPoints *(*place_lights)(KernelCall *call, LightPoints *reuse, const CutOperand *xyz);
+    LightList *(*run_lights)(KernelCall *call, LightList *reuse, LightPoints *points, const CutOperand *category);
     LightList *(*run_ambient)(KernelCall *call);
 
     /* For one point, or for all: spaces, queries, strings and the reporting of mistakes. */

@@ -122,18 +122,18 @@ static void emit_cut(Emitter *emitter, const Node *node)
         emit_line(emitter, "call->host->derive(call, %d, %s, %s, %s);", node->op == IR_DV,
                   plane_of(emitter, node->in[0]), active, plane_of(emitter, node->results[0]));
     else if (node_is_lookup(node))
-        emit_line(emitter, "call->host->look_up(call, %d, (Operand[]){%s}, %s, %s);",
+        emit_line(emitter, "call->host->look_up(call, %d, (CutOperand[]){%s}, %s, %s);",
                   describe_site(emitter->describer, node), argument_list(emitter, node, cut_operand), active,
                   plane_of(emitter, node->results[0]));
     else if (node->op == NODE_LIGHT_POINTS && node->argument_count)
-        emit_line(emitter, "v%d = call->host->place_lights(call, v%d, (Operand[]){%s});", node->id, node->id,
+        emit_line(emitter, "v%d = call->host->place_lights(call, v%d, (CutOperand[]){%s});", node->id, node->id,
                   argument_list(emitter, node, cut_operand));
     else if (node->op == NODE_LIGHT_POINTS)
         emit_line(emitter, "v%d = call->host->place_lights(call, 0, 0);", node->id);
     else if (node->index)
         emit_line(emitter, "v%d = call->host->run_ambient(call);", node->id);
     else
-        emit_line(emitter, "v%d = call->host->run_lights(call, v%d, v%d, (Operand[]){%s});", node->id, node->id,
+        emit_line(emitter, "v%d = call->host->run_lights(call, v%d, v%d, (CutOperand[]){%s});", node->id, node->id,
                   node->in[0]->id, cut_operand(emitter, node->in[1]));
 }
 
