@@ -63,7 +63,8 @@ definition:
   declaration
 | specifiers NAME '(' parameters ')' body   { $$ = parser_function(parser, SYNTAX_FUNCTION, $1, $2, $4, $6); }
 | specifiers NAME '(' parameters ')' ';'    { $$ = parser_function(parser, SYNTAX_FUNCTION, $1, $2, $4, NULL); }
-| NAME NAME '(' parameters ')' body         { $$ = parser_function(parser, SYNTAX_SHADER, SPECIFIERS(.type_name = $1->name), $2, $4, $6); }
+| NAME NAME '(' parameters ')' body
+                         { $$ = parser_function(parser, SYNTAX_SHADER, SPECIFIERS(.type_name = $1->name), $2, $4, $6); }
 ;
 
 declaration:
@@ -81,7 +82,8 @@ specifier:
 | TYPE_NAME                                 { $$ = SPECIFIERS(.type_name = $1->name); }
 | QUALIFIER                                 { $$ = SPECIFIERS(.qualifiers = $1); }
 | STRUCT NAME                               { $$ = SPECIFIERS(.type_name = struct_name(parser, $2)); }
-| STRUCT NAME '{' members '}'               { $$ = SPECIFIERS(.type_name = struct_name(parser, $2), .members = $4.head); }
+| STRUCT NAME '{' members '}'
+                            { $$ = SPECIFIERS(.type_name = struct_name(parser, $2), .members = $4.head); }
 | STRUCT '{' members '}'                    { $$ = SPECIFIERS(.members = $3.head); }
 | ENUM NAME                                 { $$ = SPECIFIERS(.type = type_get(TYPE_INT)); }
 | ENUM tag '{' enumerators comma '}'        { $$ = SPECIFIERS(.type = type_get(TYPE_INT), .enumerators = $4.head); }
@@ -177,9 +179,9 @@ statement:
 | WHILE '(' sequence ')' statement              { $$ = NODE(@1, SYNTAX_FOR, .second = $3, .fourth = $5); }
 | DO statement WHILE '(' sequence ')' ';'       { $$ = NODE(@1, SYNTAX_DO, .second = $5, .fourth = $2); }
 | FOR '(' expression_statement optional_sequence ';' optional_sequence ')' statement
-                                                { $$ = NODE(@1, SYNTAX_FOR, .first = $3, .second = $4, .third = $6, .fourth = $8); }
+                                    { $$ = NODE(@1, SYNTAX_FOR, .first = $3, .second = $4, .third = $6, .fourth = $8); }
 | FOR '(' declaration optional_sequence ';' optional_sequence ')' statement
-                                                { $$ = NODE(@1, SYNTAX_FOR, .first = $3, .second = $4, .third = $6, .fourth = $8); }
+                                    { $$ = NODE(@1, SYNTAX_FOR, .first = $3, .second = $4, .third = $6, .fourth = $8); }
 | LIGHTING '(' arguments ')' statement          { $$ = NODE(@1, $1, .first = $3, .second = $5); }
 | JUMP ';'                                      { $$ = NODE(@1, $1); }
 | RETURN optional_sequence ';'                  { $$ = NODE(@1, SYNTAX_RETURN, .first = $2); }
@@ -191,14 +193,17 @@ optional_sequence: %empty { $$ = NULL; } | sequence;
 
 sequence:
   expression
-| sequence ',' expression { parser_check_comma(parser, @2.first); $$ = NODE(@2, SYNTAX_COMMA, .first = $1, .second = $3); }
+| sequence ',' expression
+                       { parser_check_comma(parser, @2.first); $$ = NODE(@2, SYNTAX_COMMA, .first = $1, .second = $3); }
 ;
 
 expression:
   unary
-| unary '=' expression                      { $$ = parser_assignment(parser, @2, SYNTAX_ASSIGN, OPERATOR_NONE, $1, $3); }
+| unary '=' expression
+                            { $$ = parser_assignment(parser, @2, SYNTAX_ASSIGN, OPERATOR_NONE, $1, $3); }
 | unary ASSIGN expression                   { $$ = parser_assignment(parser, @2, SYNTAX_ASSIGN, $2, $1, $3); }
-| expression '?' sequence ':' expression    { $$ = NODE(@2, SYNTAX_CONDITIONAL, .first = $1, .second = $3, .third = $5); }
+| expression '?' sequence ':' expression
+                            { $$ = NODE(@2, SYNTAX_CONDITIONAL, .first = $1, .second = $3, .third = $5); }
 | expression OR expression                  { $$ = NODE(@2, SYNTAX_OR, .first = $1, .second = $3); }
 | expression AND expression                 { $$ = NODE(@2, SYNTAX_AND, .first = $1, .second = $3); }
 | expression '|' expression                 { $$ = BINARY(@2, OPERATOR_BIT_OR, $1, $3); }
@@ -225,7 +230,8 @@ unary:
 | '&' unary                 { $$ = NODE(@1, SYNTAX_ADDRESS, .first = $2); parser_note_change(parser, $2); }
 | SIZEOF postfix            { $$ = NODE(@1, SYNTAX_SIZEOF, .first = $2); }
 | SIZEOF '*' postfix        { $$ = NODE(@1, SYNTAX_SIZEOF, .first = NODE(@2, SYNTAX_DEREFERENCE, .first = $3)); }
-| SIZEOF '(' specifiers ')' { $$ = NODE(@1, SYNTAX_SIZEOF, .first = NODE(@2, SYNTAX_CAST, .specifiers = $3, .first = NODE(@2, SYNTAX_BRACES))); }
+| SIZEOF '(' specifiers ')'
+   { $$ = NODE(@1, SYNTAX_SIZEOF, .first = NODE(@2, SYNTAX_CAST, .specifiers = $3, .first = NODE(@2, SYNTAX_BRACES))); }
 | '(' specifiers ')' unary  { $$ = NODE(@1, SYNTAX_CAST, .specifiers = $2, .first = $4); }
 | '(' specifiers '*'        { $$ = NULL; parser_fail(parser, @1, "casts to pointers are outside shader C"); }
 ;
@@ -238,12 +244,14 @@ postfix:
 | NAME '(' arguments ')'    { $$ = NODE(@1, SYNTAX_CALL, .name = $1->name, .first = $3); }
 | TYPE '(' expressions ')'  {
                                 Syntax *operand = $3.head->next ? NODE(@2, SYNTAX_TUPLE, .first = $3.head) : $3.head;
-                                $$ = NODE(@1, SYNTAX_CAST, .specifiers = SPECIFIERS(.type = type_get($1)), .first = operand);
+                                $$ = NODE(@1, SYNTAX_CAST, .specifiers = SPECIFIERS(.type = type_get($1)),
+                                          .first = operand);
                             }
 | '(' specifiers ')' braces { $$ = NODE(@1, SYNTAX_CAST, .specifiers = $2, .first = $4); }
 | postfix '[' sequence ']'  { $$ = NODE(@2, SYNTAX_INDEX, .first = $1, .second = $3); }
 | postfix '.' NAME          { $$ = NODE(@3, SYNTAX_MEMBER, .name = $3->name, .first = $1); }
-| postfix ARROW NAME        { $$ = NODE(@3, SYNTAX_MEMBER, .name = $3->name, .first = NODE(@2, SYNTAX_DEREFERENCE, .first = $1)); }
+| postfix ARROW NAME
+                 { $$ = NODE(@3, SYNTAX_MEMBER, .name = $3->name, .first = NODE(@2, SYNTAX_DEREFERENCE, .first = $1)); }
 | postfix STEP              { $$ = parser_assignment(parser, @2, SYNTAX_POSTFIX, $2, $1, NULL); }
 ;
 

@@ -26,7 +26,8 @@ static void learn_words(ShaderParser *parser);
 %token <int> JUMP "'break'" LIGHTING "'illuminance'"
 %token IF "'if'" ELSE "'else'" FOR "'for'" WHILE "'while'" RETURN "'return'" AND "'&&'" OR "'||'"
 
-%type <Syntax *> definition function body statement action optional_expression optional_expressions declarator variable initialiser
+%type <Syntax *> definition function body statement action optional_expression
+%type <Syntax *> optional_expressions declarator variable initialiser
 %type <Syntax *> expression unary postfix place call formals arguments
 %type <List> definitions statements formal_list variables expressions
 %type <Specifiers *> specifiers qualifiers type
@@ -58,7 +59,8 @@ definitions:
 definition:
   function
 | NAME '(' formals ')' body         { $$ = parser_function(parser, SYNTAX_FUNCTION, SPECIFIERS(0), $1, $3, $5); }
-| NAME NAME '(' formals ')' body    { $$ = parser_function(parser, SYNTAX_SHADER, SPECIFIERS(.type_name = $1->name), $2, $4, $6); }
+| NAME NAME '(' formals ')' body
+                         { $$ = parser_function(parser, SYNTAX_SHADER, SPECIFIERS(.type_name = $1->name), $2, $4, $6); }
 | specifiers variables ';'          { $$ = parser_declaration(parser, @$, $1, $2.head); }
 ;
 
@@ -104,7 +106,8 @@ variable:
 
 declarator:
   NAME                              { $$ = NODE(@1, SYNTAX_VARIABLE, .name = $1->name); }
-| NAME '[' optional_expression ']'  { $$ = NODE(@1, SYNTAX_VARIABLE, .name = $1->name, .first = NODE(@3, SYNTAX_DIMENSION, .first = $3)); }
+| NAME '[' optional_expression ']'
+                 { $$ = NODE(@1, SYNTAX_VARIABLE, .name = $1->name, .first = NODE(@3, SYNTAX_DIMENSION, .first = $3)); }
 ;
 
 initialiser:
@@ -127,10 +130,11 @@ statement:
 | action ';'
 | specifiers variables ';'                          { $$ = parser_declaration(parser, @$, $1, $2.head); }
 | IF '(' expression ')' statement %prec THEN        { $$ = NODE(@1, SYNTAX_IF, .first = $3, .second = $5); }
-| IF '(' expression ')' statement ELSE statement    { $$ = NODE(@1, SYNTAX_IF, .first = $3, .second = $5, .third = $7); }
+| IF '(' expression ')' statement ELSE statement
+                            { $$ = NODE(@1, SYNTAX_IF, .first = $3, .second = $5, .third = $7); }
 | WHILE '(' expression ')' statement                { $$ = NODE(@1, SYNTAX_FOR, .second = $3, .fourth = $5); }
 | FOR '(' optional_expressions ';' optional_expression ';' optional_expressions ')' statement
-                                                    { $$ = NODE(@1, SYNTAX_FOR, .first = $3, .second = $5, .third = $7, .fourth = $9); }
+                                    { $$ = NODE(@1, SYNTAX_FOR, .first = $3, .second = $5, .third = $7, .fourth = $9); }
 | LIGHTING '(' arguments ')' statement              { $$ = NODE(@1, $1, .first = $3, .second = $5); }
 | JUMP optional_expression ';'                      { $$ = NODE(@1, $1, .first = $2); }
 | RETURN optional_expression ';'                    { $$ = NODE(@1, SYNTAX_RETURN, .first = $2); }
@@ -153,7 +157,8 @@ optional_expressions: arguments { $$ = NODE(@1, SYNTAX_BLOCK, .first = $1); };
 expression:
   unary
 | place assignment expression %prec ASSIGN  { $$ = parser_assignment(parser, @2, SYNTAX_ASSIGN, $2, $1, $3); }
-| expression '?' expression ':' expression  { $$ = NODE(@2, SYNTAX_CONDITIONAL, .first = $1, .second = $3, .third = $5); }
+| expression '?' expression ':' expression
+                            { $$ = NODE(@2, SYNTAX_CONDITIONAL, .first = $1, .second = $3, .third = $5); }
 | expression OR expression                  { $$ = NODE(@2, SYNTAX_OR, .first = $1, .second = $3); }
 | expression AND expression                 { $$ = NODE(@2, SYNTAX_AND, .first = $1, .second = $3); }
 | expression EQUALITY expression            { $$ = BINARY(@2, $2, $1, $3); }
@@ -260,8 +265,10 @@ static int yylex(SHADER_SL_STYPE *value, TokenSpan *span, ShaderParser *parser)
         return SL_YYEOF;
     if (token->kind == TOKEN_SYMBOL)
         return token->text[1] ? SL_SHADER_SL_UNDEF : token->text[0];
-    if ((token_is(token, "class") || token_is(token, "struct")) && parser->brace_depth == 0 && parser->bracket_depth == 0)
-        parser_fail(parser, *span, "classes and structs belong to Shading Language 2.0, and Ribtide reads the 3.2 language");
+    if ((token_is(token, "class") || token_is(token, "struct")) && parser->brace_depth == 0 &&
+        parser->bracket_depth == 0)
+        parser_fail(parser, *span,
+                    "classes and structs belong to Shading Language 2.0, and Ribtide reads the 3.2 language");
     value->SL_NAME = parser_leaf(parser, *span);
     return token->kind == TOKEN_NAME ? SL_NAME : token->kind == TOKEN_NUMBER ? SL_NUMBER : SL_STRING;
 }
