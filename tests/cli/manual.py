@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import tempfile
 import traceback
 from collections.abc import Iterator
 from pathlib import Path
@@ -113,6 +114,17 @@ def links_lead_somewhere() -> None:
     assert not broken, broken
 
 
+def readme_scene_and_shader_render_a_moving_shape() -> None:
+    blocks = dict(re.findall(r"^```(\w*)\n(.*?)^```$", PAGES[SOURCE / "README.md"], re.M | re.S))
+    with tempfile.TemporaryDirectory(prefix="ribtide-test-") as folder:
+        Path(folder, "lumps.c").write_text(blocks["c"], encoding="utf-8")
+        Path(folder, "rock.key").write_text(blocks[""], encoding="utf-8")
+        call = [str(Path("ribtide").absolute()), "rock.key", "--frames", "1,24"]
+        run = subprocess.run(call, cwd=folder, env=ENVIRONMENT | {"XDG_CACHE_HOME": folder}, capture_output=True)
+        assert (run.returncode, run.stderr) == (0, b""), run
+        assert Path(folder, "rock.0001.tif").read_bytes() != Path(folder, "rock.0024.tif").read_bytes()
+
+
 CASES = [
     each_command_has_examples_that_use_its_flags,
     man_page_has_every_command_flag_and_example,
@@ -120,6 +132,7 @@ CASES = [
     manual_uses_only_flags_that_exist,
     manual_mentions_every_flag,
     links_lead_somewhere,
+    readme_scene_and_shader_render_a_moving_shape,
 ]
 
 print(f"1..{len(CASES)}")
