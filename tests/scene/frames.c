@@ -86,7 +86,7 @@ static void test_filters(void)
         {"blackman-harris", 1, 0, 4, 0.21747F},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        Filter *filter = filter_named(cases[i].name, NULL, NOWHERE);
+        FilterFunction *filter = filter_named(cases[i].name, NULL, NOWHERE);
         float width = cases[i].width, ratio = filter(cases[i].x, cases[i].y, width, width) / filter(0, 0, width, width);
         g_assert_cmpfloat_with_epsilon(ratio, cases[i].ratio_to_centre, 1e-5);
     }
