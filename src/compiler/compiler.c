@@ -11,8 +11,8 @@ static void *parse_library(void *unused G_GNUC_UNUSED)
     if (setjmp(compilation.escape))
         g_assert_not_reached();
 
-    const EmbeddedFile *file = embedded_file_find("library/library.c");
-    Tokens tokens = tokens_preprocess(&compilation, file->path, file->text, LANGUAGE_LIBRARY, &(CompileOptions){0},
+    const char *path = EMBEDDED_FOLDER "library/library.c", *text = embedded_source(path + strlen(EMBEDDED_FOLDER));
+    Tokens tokens = tokens_preprocess(&compilation, path, text, LANGUAGE_LIBRARY, &(CompileOptions){0},
                                       compilation_array(&compilation, sizeof(const char *)));
     Library *library = g_new(Library, 1);
     *library = (Library){

@@ -1,10 +1,13 @@
 #include "gl/programs.h"
 
+#include "base/embedded.h"
 #include "compiler/ir.h"
 #include "reyes/surface.h"
 #include "texture/method.h"
 
 #include <string.h>
+
+extern const EmbeddedFile glsl_files[];
 
 enum { IDLE_FRAMES = 1000, LONGEST_LOG = 2000 };
 
@@ -90,10 +93,8 @@ void programs_tidy(Programs *programs)
 
 static void add_file(GString *text, const char *name)
 {
-    const GlslFile *file = glsl_files;
-    while (strcmp(file->name, name) != 0)
-        file++;
-    g_string_append(text, file->text);
+    g_autofree char *path = g_strconcat("glsl/", name, NULL);
+    g_string_append(text, embedded_text(glsl_files, path));
 }
 
 static void define(GString *text, const char *name, double value)
@@ -158,7 +159,7 @@ static GString *find_or_begin(Programs *programs, const char *key, Work work, Pa
     define(text, "BLURRED", variant.blurred);
     define(text, "GENERAL", variant.general);
     share_constants(text);
-    add_file(text, "layout.h");
+    g_string_append(text, embedded_text(glsl_files, "layout.h"));
     add_file(text, "picture.glsl");
     if (work != WORK_TRIANGLES)
         add_file(text, "common.glsl");

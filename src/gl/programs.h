@@ -3,12 +3,6 @@
 
 #include "gl/device.h"
 
-typedef struct GlslFile {
-    const char *name, *text;
-} GlslFile;
-
-extern const GlslFile glsl_files[];
-
 typedef struct Programs Programs;
 typedef struct Program Program;
 

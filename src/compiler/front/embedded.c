@@ -1,40 +1,34 @@
 #include "compiler/front/embedded.h"
 
+#include "base/embedded.h"
 #include "compiler/compiler.h"
 
 #include <string.h>
 
-static const char *name_of(const EmbeddedFile *file)
+extern const EmbeddedFile shader_sources[]; /* sorted by name */
+
+const char *embedded_source(const char *name)
 {
-    return file->path + strlen(EMBEDDED_FOLDER);
+    return embedded_text(shader_sources, name);
 }
 
-const EmbeddedFile *embedded_file_find(const char *name)
+static bool is_shader(const char *name)
 {
-    for (const EmbeddedFile *file = embedded_files; file->path; file++)
-        if (strcmp(name_of(file), name) == 0)
-            return file;
-    return NULL;
-}
-
-static bool is_shader(const EmbeddedFile *file)
-{
-    return g_str_has_suffix(file->path, ".c") && !strchr(name_of(file), '/');
+    return g_str_has_suffix(name, ".c") && !strchr(name, '/');
 }
 
 const char *bundled_shader_text(const char *name)
 {
     g_autofree char *file_name = g_strconcat(name, ".c", NULL);
-    const EmbeddedFile *file = embedded_file_find(file_name);
-    return file && is_shader(file) ? file->text : NULL;
+    return is_shader(file_name) ? embedded_source(file_name) : NULL;
 }
 
 char **bundled_shader_names(void)
 {
     GPtrArray *names = g_ptr_array_new();
-    for (const EmbeddedFile *file = embedded_files; file->path; file++)
-        if (is_shader(file))
-            g_ptr_array_add(names, g_strndup(name_of(file), strlen(name_of(file)) - strlen(".c")));
+    for (const EmbeddedFile *file = shader_sources; file->name; file++)
+        if (is_shader(file->name))
+            g_ptr_array_add(names, g_strndup(file->name, strlen(file->name) - strlen(".c")));
     g_ptr_array_add(names, NULL);
     return (char **)g_ptr_array_free(names, FALSE);
 }

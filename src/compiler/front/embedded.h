@@ -1,15 +1,8 @@
 /* The sources in src/shaders, which are built into the program. */
 #pragma once
 
+/* Where messages say that they lie. */
 #define EMBEDDED_FOLDER "<ribtide>/"
 
-typedef struct EmbeddedFile {
-    const char *path; /* starts with EMBEDDED_FOLDER */
-    const char *text;
-} EmbeddedFile;
-
-/* Sorted, and ending with a NULL path. */
-extern const EmbeddedFile embedded_files[];
-
-/* `name` is relative to src/shaders. NULL if there is none. */
-const EmbeddedFile *embedded_file_find(const char *name);
+/* `name` is relative to src/shaders. NULL if there is no such file. */
+const char *embedded_source(const char *name);

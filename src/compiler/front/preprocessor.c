@@ -103,8 +103,8 @@ static void include(Preprocessor *preprocessor, Tokens line, Location where)
     const char *name = included_name(preprocessor, line, where);
     bool is_bundled = g_str_has_prefix(name, "ribtide/") || g_str_has_prefix(where.file, EMBEDDED_FOLDER);
 
-    const EmbeddedFile *bundled = is_bundled ? embedded_file_find(name) : NULL;
-    const char *path = bundled      ? intern(bundled->path)
+    const char *bundled = is_bundled ? embedded_source(name) : NULL;
+    const char *path = bundled      ? intern_and_free(g_strconcat(EMBEDDED_FOLDER, name, NULL))
                        : is_bundled ? NULL
                                     : find_on_disk(preprocessor, name, where.file);
     if (!path && is_built_in_header(name))
@@ -116,7 +116,7 @@ static void include(Preprocessor *preprocessor, Tokens line, Location where)
     if (++preprocessor->depth > MAX_INCLUDE_DEPTH)
         compilation_fail(compilation, where, "includes nest more than %d deep: does '%s' include itself?",
                          MAX_INCLUDE_DEPTH, name);
-    process_text(preprocessor, path, bundled ? bundled->text : NULL, where);
+    process_text(preprocessor, path, bundled, where);
     preprocessor->depth--;
 }
 

@@ -18,9 +18,10 @@ int main(void)
 {
     g_autoptr(Diagnostics) diagnostics = diagnostics_new(NULL, NULL);
     g_autoptr(GString) table = g_string_new("");
+    g_autofree char *prelude = vector_prelude();
     g_auto(GStrv) names = bundled_shader_names();
 
-    printf("#include \"compiler/vector/bundle.h\"\n#define SHADER_LINKAGE static\n%s", vector_prelude);
+    printf("#include \"compiler/vector/bundle.h\"\n#define SHADER_LINKAGE static\n%s", prelude);
     for (char **name = names; *name; name++)
         if (!write_shader(*name, table, diagnostics))
             return EXIT_FAILURE;

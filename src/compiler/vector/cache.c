@@ -167,9 +167,9 @@ static bool run_compiler(const char *source, const char *output, Isa isa, GError
 /* The text goes by a file, since writing to the pipe of a compiler that has died would end this process too. */
 static bool compile(const VectorCode *code, const char *output, Isa isa, GError **error)
 {
-    g_autofree char *source = g_strconcat(output, ".c", NULL);
+    g_autofree char *source = g_strconcat(output, ".c", NULL), *prelude = vector_prelude();
     /* gcc hands the file's name to the assembler unescaped, where a quote in it would begin code. */
-    g_autofree char *text = g_strconcat("#line 1 \"shader\"\n", vector_prelude, code->text, NULL);
+    g_autofree char *text = g_strconcat("#line 1 \"shader\"\n", prelude, code->text, NULL);
     bool compiled = g_file_set_contents_full(source, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error) &&
                     run_compiler(source, output, isa, error);
     g_unlink(source);

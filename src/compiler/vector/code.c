@@ -1,4 +1,5 @@
 /* Puts a shader's kernels, the functions that they call and its description together as one piece of C. */
+#include "base/embedded.h"
 #include "compiler/vector/emitter.h"
 
 /* Inlining noise saves a tenth of its time, and each copy adds to the C compiler's. */
@@ -96,4 +97,13 @@ void vector_code_free(VectorCode *code)
     g_free(code->text);
     g_bytes_unref(code->description);
     g_free(code);
+}
+
+char *vector_prelude(void)
+{
+    extern const EmbeddedFile prelude_files[];
+    GString *text = g_string_new("");
+    for (const EmbeddedFile *file = prelude_files; file->name; file++)
+        g_string_append(text, file->text);
+    return g_string_free(text, false);
 }

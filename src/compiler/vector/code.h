@@ -76,8 +76,8 @@ typedef struct VectorCode {
 VectorCode *vector_code_new(const IrShader *shader, const bool *varying, const char *symbol, Diagnostics *diagnostics);
 void vector_code_free(VectorCode *code);
 
-/* abi.h, lanes.h, maths.h and access.h. */
-extern const char vector_prelude[];
+/* The text of abi.h, lanes.h, maths.h and access.h. Free it with g_free. */
+char *vector_prelude(void);
 
 /* It changes with any source of the compiler or of the built-in library. */
 extern const char compiler_fingerprint[];
