@@ -4,9 +4,10 @@
  */
 #pragma once
 
+#include "base/clock.h"
+#include "base/team.h"
 #include "gl/gl.h"
 #include "gl/packer.h"
-#include "gl/team.h"
 
 typedef struct Batch {
     Buffer packets, heads, jobs, feedback; /* on the host */
@@ -84,7 +85,7 @@ static inline bool drawing_should_stop(const Drawing *drawing)
 /* Charges a stage that the CPU does with the time that has passed since `began`. */
 static inline void drawing_charge(Drawing *drawing, ReyesStage stage, gint64 began)
 {
-    drawing->stats.seconds[stage] += (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC;
+    drawing->stats.seconds[stage] += seconds_since(began);
 }
 
 static inline bool drawing_reserve_mapped(Drawing *drawing, Buffer *buffer, size_t size)

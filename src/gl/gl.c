@@ -1,4 +1,5 @@
 #include "gl/drawing.h"
+#include "scene/draft.h"
 
 /* In a draft, displacing these few where they cannot be seen costs less than proving that they cannot. */
 enum { FEW_DISPLACED = 64 };
@@ -48,30 +49,15 @@ bool gl_renderer_is_software(const GlRenderer *renderer)
     return renderer->device->is_software;
 }
 
-static float box_filter(G_GNUC_UNUSED float x, G_GNUC_UNUSED float y, G_GNUC_UNUSED float x_width,
-                        G_GNUC_UNUSED float y_width)
-{
-    return 1;
-}
-
 /* A GPU has samples to spare. In software a draft takes one a pixel, or goes through the rasteriser. */
 static Frame frame_at_quality(Arena *arena, const Device *device, const Frame *frame, GlQuality quality)
 {
     Frame changed = *frame;
     int samples = device->is_software ? 1 : 2;
     if (quality.draft)
-        changed.sampling = (Sampling){.x_samples = samples,
-                                      .y_samples = samples,
-                                      .jitter = samples > 1,
-                                      .filter = box_filter,
-                                      .filter_width = {1, 1}};
-    if (quality.draft || quality.wireframe) {
-        Primitive *still = arena_copy(arena, frame->primitives, sizeof(Primitive) * (size_t)frame->primitive_count);
-        for (int k = 0; k < frame->primitive_count; k++)
-            still[k].pose_count = 1;
-        changed.primitives = still;
-        changed.camera.lens_radius = 0;
-    }
+        changed.sampling = draft_sampling(samples, samples > 1);
+    if (quality.draft || quality.wireframe)
+        draft_drop_blur(&changed, arena);
     return changed;
 }
 

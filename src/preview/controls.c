@@ -1,6 +1,8 @@
 #include "preview/controls.h"
 
+#include "base/words.h"
 #include "rib/numbers.h"
+#include "rib/writer.h"
 
 #include <string.h>
 
@@ -159,24 +161,15 @@ char *edits_as_flags(const GArray *edits)
     FOR_EACH_CONTROL (edit, edits) {
         g_autofree char *value = control_as_text(edit, ",");
         g_autofree char *word = g_strdup_printf("%s.%s=%s", edit->owner, edit->name, value);
-        g_autofree char *quoted = g_shell_quote(word);
-        bool is_plain = !word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+.,=/@")];
-        g_string_append_printf(text, "%s--set %s", text->len ? " " : "", is_plain ? word : quoted);
+        g_autofree char *quoted = word_for_shell(word);
+        g_string_append_printf(text, "%s--set %s", text->len ? " " : "", quoted);
     }
     return g_string_free(text, FALSE);
 }
 
-static void append_string(GString *text, const char *string)
-{
-    g_autofree char *escaped = g_strescape(string, NULL);
-    g_string_append_printf(text, "\"%s\"", escaped);
-}
-
 static void append_parameter(GString *text, const Control *control)
 {
-    static const char *const types[] = {"float",  "int",    "string", "color", "point",
-                                        "vector", "normal", "hpoint", "matrix"};
-    g_string_append_printf(text, " \"%s", types[control->type]);
+    g_string_append_printf(text, " \"%s", value_type_name(control->type));
     if (control->array_length > 1)
         g_string_append_printf(text, "[%d]", control->array_length);
     g_string_append_printf(text, " %s\" [", control->name);
@@ -185,7 +178,7 @@ static void append_parameter(GString *text, const Control *control)
     if (control->type == VALUE_STRING) {
         g_auto(GStrv) strings = g_strsplit(value, ",", control->array_length);
         for (int i = 0; i < control->array_length; i++)
-            append_string(g_string_append(text, i ? " " : ""), *value ? strings[i] : "");
+            rib_append_string(g_string_append(text, i ? " " : ""), *value ? strings[i] : "");
     } else {
         g_string_append(text, g_strdelimit(value, ",", ' '));
     }
@@ -195,11 +188,11 @@ static void append_parameter(GString *text, const Control *control)
 static void append_request(GString *text, const Control *first, const GArray *edits, const GArray *controls)
 {
     g_string_append_printf(text, "%s ", request_form(first->kind)->name);
-    append_string(text, first->shader);
+    rib_append_string(text, first->shader);
     if (first->handle && g_ascii_string_to_signed(first->handle, 10, 0, 1 << 24, NULL, NULL))
         g_string_append_printf(text, " %s", first->handle);
     else if (first->handle)
-        append_string(g_string_append_c(text, ' '), first->handle);
+        rib_append_string(g_string_append_c(text, ' '), first->handle);
     FOR_EACH_CONTROL (each, controls) {
         const Control *edit = each->owner == first->owner ? controls_find(edits, each) : NULL;
         if (edit || (each->owner == first->owner && each->is_given))

@@ -1,5 +1,7 @@
 #include "preview/engine.h"
 
+#include "base/clock.h"
+#include "base/parallel.h"
 #include "preview/messages.h"
 #include "preview/screen.h"
 #include "scene/display.h"
@@ -131,11 +133,6 @@ static void add_findings(Engine *engine, Showing *showing)
     showing->errors = showing->pixels ? NULL : messages_text(engine->messages, SEVERITY_ERROR);
 }
 
-static double seconds_since(gint64 start)
-{
-    return (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
-}
-
 /* If reading the scene takes most of the time, a coarser picture would gain little. */
 static void keep_pace(Engine *engine, double building_seconds, double drawing_seconds)
 {
@@ -234,7 +231,7 @@ Engine *engine_new(const BatchOptions *options, void (*show)(Showing *showing, v
     Engine *engine = g_new(Engine, 1);
     *engine = (Engine){
         .options = *options, .show = show, .data = data, .paces = {{.level = FIRST_LEVEL}, {.level = FIRST_LEVEL}}};
-    engine->options.threads = options->threads > 0 ? options->threads : (int)g_get_num_processors();
+    engine->options.threads = parallel_thread_count(options->threads);
     engine->options.textures = texture_store_new(0);
     engine->options.cancel = &engine->quitting;
     g_mutex_init(&engine->lock);

@@ -2,7 +2,7 @@
 
 #include "preview/controls.h"
 #include "reyes/reyes.h"
-#include "scene/filters.h"
+#include "scene/draft.h"
 
 enum { PROBE_SIDE = 9, MOST_ORIGINS = 1000, DEGREES_ACROSS = 270, DEGREES_DOWN = 150 };
 
@@ -46,7 +46,7 @@ static void add_surfaces(const Frame *frame, GArray *depths)
     }
     probe.camera.width = probe.camera.height = PROBE_SIDE;
     probe.crop = (PixelRect){0, 0, PROBE_SIDE, PROBE_SIDE};
-    probe.sampling = (Sampling){.x_samples = 1, .y_samples = 1, .filter = filter_box, .filter_width = {1, 1}};
+    probe.sampling = draft_sampling(1, false);
     probe.wants_color = false;
     probe.wants_depth = true;
     probe.extra_channel_count = 0;

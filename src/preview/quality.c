@@ -1,6 +1,6 @@
 #include "preview/quality.h"
 
-#include "scene/filters.h"
+#include "scene/draft.h"
 
 static const Quality levels[] = {
     {1, 0, 1}, {2, 2, 1}, {6, 2, 1}, {16, 2, 1}, {36, 2, 1}, {64, 2, 1}, {64, 1, 1}, {25, 1, 2}, {16, 1, 4}, {36, 1, 6},
@@ -31,20 +31,14 @@ Frame quality_apply(Quality quality, const Frame *frame, Arena *arena)
     Frame draft = *frame;
     if (!quality.samples)
         return draft;
-    draft.sampling = (Sampling){
-        .x_samples = quality.samples, .y_samples = quality.samples, .filter = filter_box, .filter_width = {1, 1}};
-    draft.camera.lens_radius = 0;
-
-    Primitive *primitives = ARENA_NEW(arena, Primitive, frame->primitive_count);
+    draft.sampling = draft_sampling(quality.samples, false);
+    Primitive *primitives = draft_drop_blur(&draft, arena);
     for (int i = 0; i < frame->primitive_count; i++) {
         const Primitive *old = &frame->primitives[i];
-        primitives[i] = *old;
-        primitives[i].pose_count = 1;
         primitives[i].attributes = i > 0 && old->attributes == old[-1].attributes
                                        ? primitives[i - 1].attributes
                                        : coarsened(old->attributes, quality.coarseness, arena);
     }
-    draft.primitives = primitives;
     return draft;
 }
 

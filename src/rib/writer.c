@@ -51,7 +51,7 @@ static void separate(RibWriter *writer, size_t coming)
     }
 }
 
-static void write_string(GString *text, const char *string)
+void rib_append_string(GString *text, const char *string)
 {
     g_string_append_c(text, '"');
     for (; *string; string++) {
@@ -77,7 +77,7 @@ static void write_values(RibWriter *writer, const Argument *values, bool bracket
             g_string_append_c(writer->text, ' ');
         }
         if (values->strings) {
-            write_string(writer->text, values->strings[i]);
+            rib_append_string(writer->text, values->strings[i]);
         } else {
             char digits[LONGEST_NUMBER];
             const char *end = number_format(digits, values->ints ? (float)values->ints[i] : values->floats[i]);
@@ -103,7 +103,7 @@ static void write_argument(RibWriter *writer, const ArgumentForm *form, const Ar
         if (is_plain_integer(argument->strings[0]))
             g_string_append(writer->text, argument->strings[0]);
         else
-            write_string(writer->text, argument->strings[0]);
+            rib_append_string(writer->text, argument->strings[0]);
         break;
     case ARGUMENT_NUMBER:
     case ARGUMENT_INTEGER:
@@ -139,7 +139,7 @@ static void write_arguments(RibWriter *writer, const Request *request)
 static void write_parameter(RibWriter *writer, const NamedValue *parameter, const char *spelling)
 {
     separate(writer, strlen(spelling) + 4 * (size_t)MIN(parameter->count, 16));
-    write_string(writer->text, spelling);
+    rib_append_string(writer->text, spelling);
     g_string_append_c(writer->text, ' ');
     Argument values = {.count = parameter->count};
     if (parameter->type == VALUE_STRING)

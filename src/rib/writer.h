@@ -17,4 +17,7 @@ void rib_write(const Request *request, void *writer);
 /* The request on one line, without a line end. Free it with g_free. */
 char *rib_request_text(const Request *request);
 
+/* In quotes, and escaped so that it reads back the same. */
+void rib_append_string(GString *text, const char *string);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RibWriter, rib_writer_free)

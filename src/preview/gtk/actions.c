@@ -151,8 +151,7 @@ static void save_if_settled(Preview *preview)
         return;
     preview->wants_saving = false;
     const Showing *shown = preview->shown;
-    g_autoptr(GString) stem = g_string_new(path_file_name(preview->options->files[0]));
-    g_string_truncate(stem, MAX(1, strcspn(stem->str, ".")));
+    g_autoptr(GString) stem = g_string_new(path_scene_stem(preview->options->files[0]));
     if (shown->picture_count > 1)
         g_string_append_printf(stem, ".%04d", shown->number);
     g_autoptr(GError) error = NULL;

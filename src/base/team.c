@@ -1,4 +1,4 @@
-#include "gl/team.h"
+#include "base/team.h"
 
 #include "base/isa.h"
 
