@@ -38,9 +38,20 @@ def includes_against(order: list[str]) -> Iterator[str]:
             yield f"{place}: {own} includes {included}, which comes after it in {TABLE}"
 
 
+def names_used_twice() -> Iterator[str]:
+    first_seen: dict[str, Path] = {}
+    for path, place, name in matches(r"typedef (?:struct|union|enum) (\w+)"):
+        if (
+            path.suffix == ".h"
+            and path.parts[1] != "shaders"
+            and first_seen.setdefault(name, path).parent != path.parent
+        ):
+            yield f"{place}: {first_seen[name]} has another type called {name}"
+
+
 def main() -> int:
     order = folders_in_order()
-    faults = [*unlisted_folders(order), *includes_against(order)]
+    faults = [*unlisted_folders(order), *includes_against(order), *names_used_twice()]
     for fault in faults:
         print(fault, file=sys.stderr)
     return 1 if faults else 0

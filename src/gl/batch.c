@@ -10,7 +10,7 @@ enum { FIRST_GRIDS = 1 << 9, MOST_GRIDS = 1 << 13 };
 /* Threads take grids and room without a lock. Room that is asked for in vain stays taken. */
 typedef struct Loading {
     Drawing *drawing;
-    Batch *batch;
+    GridBatch *batch;
     FoundGrid *grids; /* those from `next` on are still to go */
     int count, most_grids;
     atomic_bool is_full;
@@ -64,7 +64,7 @@ static void load_grid(Loading *loading, Packer *packer, FoundGrid grid)
     memcpy((Word *)loading->batch->packets.mapped + packet->head.packet, packet->words,
            sizeof(Word) * (size_t)packet->size);
     g_array_append_val(packer->entries,
-                       ((Entry){packet->head, grid.node, (int)packer->stages->len, (int)packet->stages->len}));
+                       ((BatchEntry){packet->head, grid.node, (int)packer->stages->len, (int)packet->stages->len}));
     g_array_append_vals(packer->stages, packet->stages->data, packet->stages->len);
 }
 
@@ -96,9 +96,9 @@ static void load_grids(G_GNUC_UNUSED int index, int member, void *data)
 /* Takes over what a thread has loaded, and puts back the grid that it had no room for. */
 static void merge(Loading *loading, Packer *packer)
 {
-    Batch *batch = loading->batch;
+    GridBatch *batch = loading->batch;
     for (guint k = 0; k < packer->entries->len; k++)
-        g_array_index(packer->entries, Entry, k).first_stage += (int)batch->stages->len;
+        g_array_index(packer->entries, BatchEntry, k).first_stage += (int)batch->stages->len;
     g_array_append_vals(batch->entries, packer->entries->data, packer->entries->len);
     g_array_append_vals(batch->stages, packer->stages->data, packer->stages->len);
     if (packer->grids->len)
@@ -109,7 +109,7 @@ static void merge(Loading *loading, Packer *packer)
 }
 
 /* Takes as many of the grids as fit. */
-static void load_batch(Loading *loading, Batch *batch)
+static void load_batch(Loading *loading, GridBatch *batch)
 {
     Drawing *drawing = loading->drawing;
     const Budget *budget = &drawing->device->budget;
@@ -179,7 +179,7 @@ static void read_shape(Drawing *drawing, Node *node, const float found[4])
     }
 }
 
-static void finish_batch(Drawing *drawing, Batch *batch)
+static void finish_batch(Drawing *drawing, GridBatch *batch)
 {
     if (!batch->fence)
         return;
@@ -189,10 +189,10 @@ static void finish_batch(Drawing *drawing, Batch *batch)
         g_array_append_vals(g_array_set_size(drawing->cover, 0), (const float *)batch->feedback.mapped + FEEDBACK_CELLS,
                             (guint)(drawing->picture.shapes - FEEDBACK_CELLS));
     for (guint k = 0; k < batch->entries->len && !drawing->refusal; k++)
-        read_shape(drawing, g_array_index(batch->entries, Entry, k).node, shapes + 4 * (size_t)k);
+        read_shape(drawing, g_array_index(batch->entries, BatchEntry, k).node, shapes + 4 * (size_t)k);
 }
 
-static void send_batch(Drawing *drawing, Batch *batch)
+static void send_batch(Drawing *drawing, GridBatch *batch)
 {
     Device *device = drawing->device;
     size_t feedback = sizeof(Word) * ((size_t)drawing->picture.shapes + 4 * (size_t)batch->entries->len);
@@ -216,7 +216,7 @@ static void send_batch(Drawing *drawing, Batch *batch)
 void draw_grids(Drawing *drawing, GArray *grids)
 {
     Loading loading = {.drawing = drawing, .grids = (FoundGrid *)grids->data, .count = (int)grids->len};
-    Batch *batches = drawing->renderer->batches;
+    GridBatch *batches = drawing->renderer->batches;
     int turn = 0;
     for (; loading.next < loading.count && !drawing_should_stop(drawing) && !tile_has_overflowed(drawing); turn ^= 1) {
         finish_batch(drawing, &batches[turn]);

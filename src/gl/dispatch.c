@@ -9,9 +9,9 @@ enum { MOST_GROUPS = 65535 };
 /* About the most samples that a thread should test. A GPU has threads to spare, and waits for the slowest. */
 enum { GPU_TESTS = 32, SOFTWARE_TESTS = 256, MOST_SHARES = 64 };
 
-typedef struct Job {
+typedef struct GroupJob {
     int grid, first, shares, unused;
-} Job;
+} GroupJob;
 
 /* A run of jobs for one program. */
 typedef struct Launch {
@@ -67,7 +67,7 @@ static int compare(int a, int b)
 /* A key's name breaks ties in depth, so grids are numbered in an order that depends on the scene alone. */
 static int in_scene_order(const void *first, const void *second)
 {
-    const Entry *a = first, *b = second;
+    const BatchEntry *a = first, *b = second;
     return a->head.rank != b->head.rank ? compare(a->head.rank, b->head.rank)
                                         : compare(a->head.tie_break, b->head.tie_break);
 }
@@ -85,19 +85,19 @@ static void send(Drawing *drawing, int binding, Buffer *through, const GArray *l
 }
 
 /* One launch for each program that the phase has. */
-static void plan_phase(const Batch *batch, Phase phase, GArray *jobs, GArray *launches)
+static void plan_phase(const GridBatch *batch, Phase phase, GArray *jobs, GArray *launches)
 {
     g_autoptr(GHashTable) by_program = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     for (guint k = 0; k < batch->entries->len; k++) {
-        const Entry *entry = &g_array_index(batch->entries, Entry, k);
+        const BatchEntry *entry = &g_array_index(batch->entries, BatchEntry, k);
         for (int number = 0; number < entry->stage_count; number++) {
-            const Stage *stage = &g_array_index(batch->stages, Stage, entry->first_stage + number);
+            const PacketStage *stage = &g_array_index(batch->stages, PacketStage, entry->first_stage + number);
             if (stage->phase != phase)
                 continue;
             GArray *alike = g_hash_table_lookup(by_program, stage->program);
             if (!alike)
-                g_hash_table_insert(by_program, stage->program, alike = g_array_new(false, false, sizeof(Job)));
-            g_array_append_val(alike, ((Job){.grid = (int)k, .first = stage->address}));
+                g_hash_table_insert(by_program, stage->program, alike = g_array_new(false, false, sizeof(GroupJob)));
+            g_array_append_val(alike, ((GroupJob){.grid = (int)k, .first = stage->address}));
         }
     }
     GHashTableIter each;
@@ -124,11 +124,11 @@ static int shares_for(const Drawing *drawing, const Surface *surface)
     return surface->blurred ? MIN(shares, samples) : shares;
 }
 
-static Launch plan_sampling(const Drawing *drawing, const Batch *batch, PassVariant variant, GArray *jobs)
+static Launch plan_sampling(const Drawing *drawing, const GridBatch *batch, PassVariant variant, GArray *jobs)
 {
     Launch planned = {.first = (int)jobs->len, .stage = STAGE_SAMPLE};
     for (guint k = 0; k < batch->entries->len; k++) {
-        const Entry *entry = &g_array_index(batch->entries, Entry, k);
+        const BatchEntry *entry = &g_array_index(batch->entries, BatchEntry, k);
         const Surface *surface = entry->node->surface;
         if (surface->blurred != variant.blurred || is_general(&entry->head) != variant.general)
             continue;
@@ -136,28 +136,28 @@ static Launch plan_sampling(const Drawing *drawing, const Batch *batch, PassVari
         int shares = shares_for(drawing, surface), step = program_group_size(planned.program);
         planned.shares = MAX(planned.shares, shares);
         for (int first = 0; first < entry->head.count; first += step)
-            g_array_append_val(jobs, ((Job){.grid = (int)k, .first = first, .shares = shares}));
+            g_array_append_val(jobs, ((GroupJob){.grid = (int)k, .first = first, .shares = shares}));
     }
     planned.count = (int)jobs->len - planned.first;
     return planned;
 }
 
-static void gather(Drawing *drawing, const Batch *batch)
+static void gather(Drawing *drawing, const GridBatch *batch)
 {
     device_mark(drawing->device, STAGE_SAMPLE);
     ScreenBound bound = bound_empty();
     for (guint k = 0; k < batch->entries->len; k++)
-        bound = bound_union(bound, g_array_index(batch->entries, Entry, k).node->bound);
+        bound = bound_union(bound, g_array_index(batch->entries, BatchEntry, k).node->bound);
     bound = bound_intersection(bound, drawing->strata);
     dispatch_over(drawing, PASS_GATHER, bound.min,
                   (int[]){bound.max[0] + 1 - bound.min[0], bound.max[1] + 1 - bound.min[1]});
 }
 
-void dispatch_batch(Drawing *drawing, Batch *batch)
+void dispatch_batch(Drawing *drawing, GridBatch *batch)
 {
     g_array_sort(batch->entries, in_scene_order);
     int grids = (int)batch->entries->len;
-    g_autoptr(GArray) jobs = g_array_new(false, false, sizeof(Job));
+    g_autoptr(GArray) jobs = g_array_new(false, false, sizeof(GroupJob));
     g_autoptr(GArray) launches = g_array_new(false, false, sizeof(Launch));
     g_array_append_val(launches,
                        ((Launch){program_for(drawing, PASS_DICE, (PassVariant){0}), 0, grids, STAGE_DICE, 1}));
@@ -169,7 +169,7 @@ void dispatch_batch(Drawing *drawing, Batch *batch)
     for (int k = 0; k < 4 && !drawing->rasterised; k++)
         samplings[k] = plan_sampling(drawing, batch, (PassVariant){.blurred = k & 1, .general = k >> 1}, jobs);
     send(drawing, HEADS, &batch->heads, batch->entries, sizeof(Head));
-    send(drawing, JOBS, &batch->jobs, jobs, sizeof(Job));
+    send(drawing, JOBS, &batch->jobs, jobs, sizeof(GroupJob));
 
     for (guint k = 0; k < launches->len; k++)
         launch(drawing, &g_array_index(launches, Launch, k), 0);

@@ -9,13 +9,13 @@
 #include "gl/gl.h"
 #include "gl/packer.h"
 
-typedef struct Batch {
+typedef struct GridBatch {
     Buffer packets, heads, jobs, feedback; /* on the host */
     GArray *entries, *stages;
     size_t packets_size, planes_size, vertices_size;
     bool finds_cover;
     GLsync fence; /* while the device has it */
-} Batch;
+} GridBatch;
 
 /* What TABLES holds. */
 typedef struct TableKey {
@@ -35,7 +35,7 @@ struct GlRenderer {
     Programs *programs;
     Maps *maps;
     Team *team;
-    Batch batches[2];
+    GridBatch batches[2];
     Buffer pixels; /* on the host */
     Raster raster;
     TableKey table_key;
@@ -122,10 +122,10 @@ void drawing_wait(Drawing *drawing, GLsync fence, const int *feedback);
 
 /* dispatch.c. `dispatch_use` is false if the frame has been refused. */
 bool dispatch_use(Drawing *drawing, Program *program);
-void dispatch_batch(Drawing *drawing, Batch *batch);
+void dispatch_batch(Drawing *drawing, GridBatch *batch);
 void dispatch_over(Drawing *drawing, Pass pass, const int first[2], const int size[2]);
 
 /* raster.c: stands in for clearing and sampling. */
 bool raster_suits(const Drawing *drawing);
 void raster_clear(Drawing *drawing);
-void raster_draw(Drawing *drawing, const Batch *batch);
+void raster_draw(Drawing *drawing, const GridBatch *batch);

@@ -16,8 +16,8 @@ GlRenderer *gl_renderer_new(GError **error)
                              .maps = maps_new(device),
                              .team = team_new(!device->is_software)};
     for (size_t k = 0; k < G_N_ELEMENTS(renderer->batches); k++) {
-        renderer->batches[k].entries = g_array_new(false, false, sizeof(Entry));
-        renderer->batches[k].stages = g_array_new(false, false, sizeof(Stage));
+        renderer->batches[k].entries = g_array_new(false, false, sizeof(BatchEntry));
+        renderer->batches[k].stages = g_array_new(false, false, sizeof(PacketStage));
     }
     g_mutex_init(&renderer->lock);
     return renderer;

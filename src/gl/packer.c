@@ -33,8 +33,8 @@ void packer_init(Packer *packer, const View *view, Catalogue *catalogue, Diagnos
         .packet = packet_new(),
         .unopened = g_ptr_array_new(),
         .grids = g_array_new(false, false, sizeof(FoundGrid)),
-        .entries = g_array_new(false, false, sizeof(Entry)),
-        .stages = g_array_new(false, false, sizeof(Stage)),
+        .entries = g_array_new(false, false, sizeof(BatchEntry)),
+        .stages = g_array_new(false, false, sizeof(PacketStage)),
     };
     packer->shading = shading_new(world, packer->unanswered);
 }
@@ -147,7 +147,7 @@ static Shaded *pack_shading(const Packing *packing, int pose, bool shades)
     return shaded;
 }
 
-static Source trim_source(const Packing *packing)
+static ValueSource trim_source(const Packing *packing)
 {
     if (!packing->poses[0].shape->methods->trim_distance)
         return source_of_value(UNCUT);
@@ -162,7 +162,7 @@ static int pack_channels(const Packing *packing, Shaded *shaded)
     const Frame *frame = view->frame;
     const Surface *surface = packing->surface;
     int count = 4 * (extra_vectors(view) + 2), opacity = count - 4;
-    Source *sources = ARENA_NEW(packing->worker->scratch, Source, count);
+    ValueSource *sources = ARENA_NEW(packing->worker->scratch, ValueSource, count);
     for (int k = 0; k < count; k++)
         sources[k] = source_of_value(0);
     sources[3] = trim_source(packing);

@@ -14,11 +14,11 @@ typedef struct FoundGrid {
 } FoundGrid;
 
 /* A grid in a batch. */
-typedef struct Entry {
+typedef struct BatchEntry {
     Head head; /* first, so that it can be sent alone */
     Node *node;
     int first_stage, stage_count;
-} Entry;
+} BatchEntry;
 
 /* What one thread owns. */
 typedef struct Packer {

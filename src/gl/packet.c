@@ -6,7 +6,7 @@ Packet packet_new(void)
 {
     return (Packet){
         .fills = g_array_new(false, false, sizeof(int[FILL_WORDS])),
-        .stages = g_array_new(false, false, sizeof(Stage)),
+        .stages = g_array_new(false, false, sizeof(PacketStage)),
     };
 }
 

@@ -7,16 +7,16 @@
 /* The stages of one phase may run at the same time. */
 typedef enum Phase { PHASE_DISPLACEMENT, PHASE_NORMALS, PHASE_REHEARSAL, PHASE_SURFACE, PHASE_ATMOSPHERE } Phase;
 
-typedef struct Stage {
+typedef struct PacketStage {
     Phase phase;
     Program *program;
     int address;
-} Stage;
+} PacketStage;
 
-typedef struct Source {
+typedef struct ValueSource {
     int plane;
     Word value; /* the mask, if there is a plane */
-} Source;
+} ValueSource;
 
 typedef struct Packet {
     Head head;
@@ -44,17 +44,17 @@ int packet_append(Packet *packet, const void *words, int count);
 int packet_add_planes(Packet *packet, int count);
 int packet_fill_planes(Packet *packet, const float *given, int count);
 
-static inline Source source_of_plane(int plane)
+static inline ValueSource source_of_plane(int plane)
 {
-    return (Source){plane, {.i = -1}};
+    return (ValueSource){plane, {.i = -1}};
 }
 
-static inline Source source_of_value(float value)
+static inline ValueSource source_of_value(float value)
 {
-    return (Source){NO_PLANE, {value}};
+    return (ValueSource){NO_PLANE, {value}};
 }
 
-static inline void packet_set_source(Packet *packet, int address, Source source)
+static inline void packet_set_source(Packet *packet, int address, ValueSource source)
 {
     packet->words[address].i = source.plane;
     packet->words[address + 1] = source.value;

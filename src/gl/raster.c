@@ -84,7 +84,7 @@ static void list_strips(const Node *node, GArray *indices)
     }
 }
 
-void raster_draw(Drawing *drawing, const Batch *batch)
+void raster_draw(Drawing *drawing, const GridBatch *batch)
 {
     const Gl *gl = &drawing->device->gl;
     if (!dispatch_use(drawing, programs_pass(drawing->renderer->programs, PASS_RASTERISE, (PassVariant){0})))
@@ -93,7 +93,7 @@ void raster_draw(Drawing *drawing, const Batch *batch)
     gl->MemoryBarrier(GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT);
     g_autoptr(GArray) indices = g_array_new(false, false, sizeof(GLushort));
     for (guint k = 0; k < batch->entries->len; k++) {
-        const Entry *entry = &g_array_index(batch->entries, Entry, k);
+        const BatchEntry *entry = &g_array_index(batch->entries, BatchEntry, k);
         const Head *head = &entry->head;
         list_strips(entry->node, g_array_set_size(indices, 0));
         gl->BufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(sizeof(GLushort) * indices->len), indices->data,

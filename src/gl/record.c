@@ -4,13 +4,13 @@
 
 /* Where the lights of one NODE_LIGHT_POINTS leave their results. */
 typedef struct Placed {
-    const Node *points;
+    const KernelNode *points;
     struct Placed *next;
     int exports[]; /* for each of the linkage's lights */
 } Placed;
 
 typedef struct Record {
-    Bound bound;
+    Evaluator evaluator;
     Packet *packet;
     const StageProgram *stage;
     Placed *placed;
@@ -21,7 +21,7 @@ static int write_record(Shaded *shaded, const StageProgram *stage, const Transla
 
 static const Linkage *linkage_of(const Record *record)
 {
-    return record->bound.shaded->shading->material->linkage;
+    return record->evaluator.shaded->shading->material->linkage;
 }
 
 static void set_words(Packet *packet, int at, int first, int second)
@@ -32,23 +32,23 @@ static void set_words(Packet *packet, int at, int first, int second)
 
 /* Lights. */
 
-static bool runs_at(Record *record, const Node *points, const LinkedLight *light)
+static bool runs_at(Record *record, const KernelNode *points, const LinkedLight *light)
 {
-    const GArray *needs = record->bound.translation->code->needs;
-    const Node *tried = NULL;
+    const GArray *needs = record->evaluator.translation->code->needs;
+    const KernelNode *tried = NULL;
     for (guint k = 0; k < needs->len; k++) {
         const GlslNeed *need = &g_array_index(needs, GlslNeed, k);
-        const Node *list = need->kind == NEED_SOURCES ? need->node->in[0] : tried;
-        if (list != tried && list->in[0] == points && bound_lists(&record->bound, list, light))
+        const KernelNode *list = need->kind == NEED_SOURCES ? need->node->in[0] : tried;
+        if (list != tried && list->in[0] == points && evaluator_lists(&record->evaluator, list, light))
             return true;
         tried = list;
     }
     return false;
 }
 
-static void write_lights(Record *record, const Node *points, int at)
+static void write_lights(Record *record, const KernelNode *points, int at)
 {
-    Shaded *shaded = record->bound.shaded;
+    Shaded *shaded = record->evaluator.shaded;
     Packet *packet = record->packet;
     int light_count = record->stage->light_count, count = 0, scratch_planes = 0;
     Placed *placed = arena_alloc(shaded->shading->arena, sizeof(Placed) + sizeof(int) * (size_t)light_count);
@@ -73,22 +73,22 @@ static void write_lights(Record *record, const Node *points, int at)
     packet->words[at + 2].i = points->argument_count ? packet_add_planes(packet, 3) : shaded_plane(shaded, GRID_P);
 }
 
-static Source light_source(Record *record, const Node *node, const ShaderInstance *light, int exports)
+static ValueSource light_source(Record *record, const KernelNode *node, const ShaderInstance *light, int exports)
 {
     if (node->op == NODE_LIGHT_MESSAGE)
-        return answer_source(record->bound.shaded,
+        return answer_source(record->evaluator.shaded,
                              shader_answer(light->shader, node->in[2]->constant.s, node->origin->query),
                              node->component, light, exports);
     int first = node->index == IR_GLOBAL_L    ? LIGHT_DIRECTION
                 : node->index == IR_GLOBAL_CL ? LIGHT_COLOR
                                               : LIGHT_REACHES;
-    return (Source){exports + first + node->component,
-                    {.i = -(int)(light->shader->header->varying_writes >> node->index & 1)}};
+    return (ValueSource){exports + first + node->component,
+                         {.i = -(int)(light->shader->header->varying_writes >> node->index & 1)}};
 }
 
-static void write_sources(Record *record, const Node *node, int at)
+static void write_sources(Record *record, const KernelNode *node, int at)
 {
-    const Node *list = node->in[0];
+    const KernelNode *list = node->in[0];
     const Placed *placed = record->placed;
     while (placed && placed->points != list->in[0])
         placed = placed->next;
@@ -96,7 +96,7 @@ static void write_sources(Record *record, const Node *node, int at)
     int sources = packet_reserve(record->packet, 2 * light_count + 2), count = 0;
     for (int k = 0; k < light_count; k++) {
         const LinkedLight *light = &linkage_of(record)->lights[k];
-        if (bound_lists(&record->bound, list, light))
+        if (evaluator_lists(&record->evaluator, list, light))
             packet_set_source(record->packet, sources + 2 * count++,
                               light_source(record, node, light->instance, placed->exports[k]));
     }
@@ -112,14 +112,14 @@ static bool suits(const ImageSpec *spec, int op)
     return op == IR_ENVIRONMENT || spec->map.kind != MAP_CUBE;
 }
 
-static void write_maps(Record *record, const Node *lookup, int at)
+static void write_maps(Record *record, const KernelNode *lookup, int at)
 {
-    Shaded *shaded = record->bound.shaded;
+    Shaded *shaded = record->evaluator.shaded;
     Word space;
-    if (!bound_value(&record->bound, lookup->in[IR_LOOKUP_COLOR_SPACE], &space))
+    if (!evaluator_value(&record->evaluator, lookup->in[IR_LOOKUP_COLOR_SPACE], &space))
         return;
     g_autoptr(GArray) names = g_array_new(false, false, sizeof(Word));
-    bound_candidates(&record->bound, lookup->in[IR_LOOKUP_FILE], names);
+    evaluator_candidates(&record->evaluator, lookup->in[IR_LOOKUP_FILE], names);
     int first = record->packet->size, count = 0;
     for (guint k = 0; k < names->len; k++) {
         Word name = g_array_index(names, Word, k);
@@ -140,21 +140,21 @@ static void write_maps(Record *record, const Node *lookup, int at)
 
 /* The rest. */
 
-static void write_answer(Record *record, const Node *question, int at)
+static void write_answer(Record *record, const KernelNode *question, int at)
 {
     Word answer[question->result_count + 1];
     memset(answer, 0, sizeof answer);
-    answer[0].i = bound_ask(&record->bound, question, answer + 1);
+    answer[0].i = evaluator_ask(&record->evaluator, question, answer + 1);
     memcpy(&record->packet->words[at], answer, sizeof answer);
 }
 
-static void write_warning(Record *record, const Node *node, int at)
+static void write_warning(Record *record, const KernelNode *node, int at)
 {
-    const Translation *translation = record->bound.translation;
+    const Translation *translation = record->evaluator.translation;
     Word text = {0};
-    int flag = node->op == IR_WARN && !bound_value(&record->bound, node->in[0], &text)
+    int flag = node->op == IR_WARN && !evaluator_value(&record->evaluator, node->in[0], &text)
                    ? -1
-                   : catalogue_warning(record->bound.shaded->catalogue, translation,
+                   : catalogue_warning(record->evaluator.shaded->catalogue, translation,
                                        translation->code->places[node->id], text);
     if (flag < 0)
         record->packet->refusal = "its shaders have more warnings than the GPU can keep apart";
@@ -166,10 +166,10 @@ static void write_need(Record *record, const GlslNeed *need, int at)
     Word value = {0};
     switch (need->kind) {
     case NEED_VALUE:
-        bound_value(&record->bound, need->node, &value);
+        evaluator_value(&record->evaluator, need->node, &value);
         record->packet->words[at] = value;
         break;
-    case NEED_SOURCE: packet_set_source(record->packet, at, bound_source(&record->bound, need->node)); break;
+    case NEED_SOURCE: packet_set_source(record->packet, at, evaluator_source(&record->evaluator, need->node)); break;
     case NEED_SOURCES: write_sources(record, need->node, at); break;
     case NEED_LIGHTS: write_lights(record, need->node, at); break;
     case NEED_MAPS: write_maps(record, need->node, at); break;
@@ -184,7 +184,7 @@ static int write_record(Shaded *shaded, const StageProgram *stage, const Transla
 {
     const GlslCode *code = translation->code;
     Record record = {
-        .bound = {shaded, translation, run_start(shaded->shading, translation->described, instance, NULL), 0},
+        .evaluator = {shaded, translation, run_start(shaded->shading, translation->described, instance, NULL), 0},
         .packet = shaded->packet,
         .stage = stage,
     };
@@ -228,7 +228,8 @@ int shaded_plane(const Shaded *shaded, GridVariable variable)
 
 static void add_stage(Shaded *shaded, Phase phase, Program *program, const int start[STAGE_GLOBALS])
 {
-    Stage stage = {.phase = phase, .program = program, .address = packet_append(shaded->packet, start, STAGE_GLOBALS)};
+    PacketStage stage = {
+        .phase = phase, .program = program, .address = packet_append(shaded->packet, start, STAGE_GLOBALS)};
     packet_append(shaded->packet, shaded->globals, IR_GLOBAL_COUNT);
     Word *written = arena_copy(shaded->shading->arena, shaded->globals, sizeof shaded->globals);
     int unwanted = phase == PHASE_REHEARSAL ? packet_add_planes(shaded->packet, 3) : NO_PLANE;
@@ -279,7 +280,7 @@ void shaded_shade(Shaded *shaded)
     add_shader(shaded, PHASE_ATMOSPHERE, SHADER_VOLUME);
 }
 
-Source shaded_output(Shaded *shaded, const char *name, int component)
+ValueSource shaded_output(Shaded *shaded, const char *name, int component)
 {
     const Linkage *linkage = shaded->shading->material->linkage;
     Answer answer = linkage_output(linkage, name);

@@ -20,4 +20,4 @@ void shaded_shade(Shaded *shaded);
 int shaded_plane(const Shaded *shaded, GridVariable variable);
 
 /* As in ShadingOutput. */
-Source shaded_output(Shaded *shaded, const char *name, int component);
+ValueSource shaded_output(Shaded *shaded, const char *name, int component);

@@ -3,11 +3,11 @@
 
 enum { MOST_LEVELS_A_ROUND = 4 };
 
-typedef struct Round {
+typedef struct SplitRound {
     Drawing *drawing;
     GPtrArray *nodes;
     int levels;
-} Round;
+} SplitRound;
 
 static void visit(Drawing *drawing, Packer *packer, Node *node, int levels)
 {
@@ -26,7 +26,7 @@ static void visit(Drawing *drawing, Packer *packer, Node *node, int levels)
 
 static void visit_branch(int index, int member, void *data)
 {
-    const Round *round = data;
+    const SplitRound *round = data;
     visit(round->drawing, &round->drawing->packers[member], round->nodes->pdata[index], round->levels);
 }
 
@@ -43,7 +43,7 @@ GArray *find_grids(Drawing *drawing, GPtrArray *roots)
     while (roots->len) {
         int levels = MIN((int)g_bit_storage(roots->len / (guint)drawing->threads), MOST_LEVELS_A_ROUND);
         team_for(drawing->renderer->team, (int)roots->len, drawing->threads, visit_branch,
-                 &(Round){drawing, roots, levels});
+                 &(SplitRound){drawing, roots, levels});
         g_ptr_array_set_size(roots, 0);
         for (Packer *packer = drawing->packers; packer < drawing->packers + drawing->threads; packer++) {
             g_ptr_array_extend(roots, packer->unopened, NULL, NULL);

@@ -14,25 +14,25 @@ struct Shaded {
 };
 
 /* One shader or light of a Shaded. */
-typedef struct Bound {
+typedef struct Evaluator {
     Shaded *shaded;
     const Translation *translation;
     Run run;
     int steps; /* left for the value at hand */
-} Bound;
+} Evaluator;
 
 /* `light` is NULL unless the answer is a light's. `exports` is that shader's first plane, or NO_PLANE. */
-Source answer_source(Shaded *shaded, Answer answer, int component, const ShaderInstance *light, int exports);
+ValueSource answer_source(Shaded *shaded, Answer answer, int component, const ShaderInstance *light, int exports);
 
 /* For a NODE_PARAMETER or a NODE_MESSAGE. */
-Source bound_source(Bound *bound, const Node *node);
+ValueSource evaluator_source(Evaluator *evaluator, const KernelNode *node);
 
 /* These return false if it depends on the point, or on a loop, or if asking is a mistake. */
-bool bound_value(Bound *bound, const Node *node, Word *value);
-bool bound_ask(Bound *bound, const Node *question, Word *results);
+bool evaluator_value(Evaluator *evaluator, const KernelNode *node, Word *value);
+bool evaluator_ask(Evaluator *evaluator, const KernelNode *question, Word *results);
 
 /* Whether a NODE_LIGHT_LIST takes the light. */
-bool bound_lists(Bound *bound, const Node *list, const LinkedLight *light);
+bool evaluator_lists(Evaluator *evaluator, const KernelNode *list, const LinkedLight *light);
 
 /* Adds the Words that the node may turn out to be, as far as they can be known. */
-void bound_candidates(Bound *bound, const Node *node, GArray *words);
+void evaluator_candidates(Evaluator *evaluator, const KernelNode *node, GArray *words);

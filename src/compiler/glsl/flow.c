@@ -1,7 +1,7 @@
 /* Statements. Within a segment each thread follows its own point; between segments all threads go the same way. */
 #include "compiler/glsl/writer.h"
 
-static void begin_points(Writer *writer, const Node *purpose)
+static void begin_points(Writer *writer, const KernelNode *purpose)
 {
     glsl_line(writer, "FOR_POINTS {");
     writer->segment = purpose;
@@ -14,12 +14,12 @@ static void end_points(Writer *writer)
     glsl_line(writer, "}");
 }
 
-static const char *word_of(Writer *writer, const Node *node)
+static const char *word_of(Writer *writer, const KernelNode *node)
 {
     return glsl_to_word(writer, node->type, glsl_value(writer, node));
 }
 
-static void define(Writer *writer, const Node *node, const char *value)
+static void define(Writer *writer, const KernelNode *node, const char *value)
 {
     if (node->varying) {
         glsl_line(writer, "%s v%d = %s;", glsl_type(node->type), node->id, value);
@@ -31,7 +31,7 @@ static void define(Writer *writer, const Node *node, const char *value)
         glsl_line(writer, "planes[%s + i] = %s;", glsl_plane(writer, node), word_of(writer, node));
 }
 
-static const char *mask_of(Writer *writer, const Node *node)
+static const char *mask_of(Writer *writer, const KernelNode *node)
 {
     return node_mask(node) ? glsl_value(writer, node_mask(node)) : writer->segment ? "(i < grid.count)" : "true";
 }
@@ -66,7 +66,7 @@ void glsl_declare_slots(Writer *writer)
 }
 
 /* An index outside the array is caught elsewhere. Here it only must not reach other memory. */
-static const char *slot_place(Writer *writer, const Slot *slot, const Node *index)
+static const char *slot_place(Writer *writer, const Slot *slot, const KernelNode *index)
 {
     const char *element =
         index ? glsl_text(writer, "clamp(%s, 0, %d)", glsl_value(writer, index), slot->length - 1) : "0";
@@ -75,14 +75,14 @@ static const char *slot_place(Writer *writer, const Slot *slot, const Node *inde
     return index ? glsl_text(writer, "s%d[%s]", slot->id, element) : glsl_text(writer, "s%d", slot->id);
 }
 
-static void write_get(Writer *writer, const Node *node)
+static void write_get(Writer *writer, const KernelNode *node)
 {
     const Slot *slot = node->slot;
     const char *held = slot_place(writer, slot, slot->length ? node->in[0] : NULL);
     define(writer, node, slot->in_planes ? glsl_from_word(writer, slot->type, held) : held);
 }
 
-static void write_set(Writer *writer, const Node *node)
+static void write_set(Writer *writer, const KernelNode *node)
 {
     const Slot *slot = node->slot;
     const char *place = slot_place(writer, slot, slot->length ? node->in[1] : NULL);
@@ -95,20 +95,20 @@ static void write_set(Writer *writer, const Node *node)
 
 /* Cuts. */
 
-static bool joins_derivatives(const Node *node)
+static bool joins_derivatives(const KernelNode *node)
 {
     return node && node_is_derivative(node) &&
            !(node->in[0]->op == NODE_RESULT && node_is_derivative(node->in[0]->in[0]));
 }
 
 /* Those in a row share their barriers and their stencils. Returns the last. */
-static const Node *write_derivatives(Writer *writer, const Node *first)
+static const KernelNode *write_derivatives(Writer *writer, const KernelNode *first)
 {
     glsl_line(writer, "meet();");
     begin_points(writer, first);
-    const Node *node = first;
+    const KernelNode *node = first;
     for (;; node = node->next) {
-        const Node *like = first;
+        const KernelNode *like = first;
         while (like->op != node->op || node_mask(like) != node_mask(node))
             like = like->next;
         if (like == node)
@@ -124,7 +124,7 @@ static const Node *write_derivatives(Writer *writer, const Node *first)
     return node;
 }
 
-static void write_lights(Writer *writer, const Node *node)
+static void write_lights(Writer *writer, const KernelNode *node)
 {
     if (writer->kernel->shader->kind == SHADER_LIGHT)
         return;
@@ -140,7 +140,7 @@ static void write_lights(Writer *writer, const Node *node)
 
 /* Calls. */
 
-static const char *value_list(Writer *writer, Node *const *nodes, int count)
+static const char *value_list(Writer *writer, KernelNode *const *nodes, int count)
 {
     g_autoptr(GString) list = g_string_new("");
     for (int k = 0; k < count; k++)
@@ -148,10 +148,10 @@ static const char *value_list(Writer *writer, Node *const *nodes, int count)
     return glsl_text(writer, "%s", list->str);
 }
 
-static void write_lookup(Writer *writer, const Node *node)
+static void write_lookup(Writer *writer, const KernelNode *node)
 {
     static const char *const names[] = {"texture", "environment", "shadow"};
-    Node *const *in = node->in;
+    KernelNode *const *in = node->in;
     const char *maps = glsl_need(writer, NEED_MAPS, node, 2);
     glsl_line(writer, "vec3 r%d = vec3(0);", node->id);
     glsl_line(writer, "int map%d = find_map(%s, %s, %s);", node->id, maps, glsl_value(writer, in[IR_LOOKUP_FILE]),
@@ -168,7 +168,7 @@ static void write_lookup(Writer *writer, const Node *node)
             define(writer, node->results[k], glsl_text(writer, "r%d[%d]", node->id, k));
 }
 
-static void write_question(Writer *writer, const Node *node)
+static void write_question(Writer *writer, const KernelNode *node)
 {
     writer->code->places[node->id] = describe_site(writer->describer, node);
     const char *answer = glsl_need(writer, NEED_ANSWER, node, 1 + node->result_count);
@@ -179,14 +179,14 @@ static void write_question(Writer *writer, const Node *node)
                    glsl_from_word(writer, node->results[k]->type, glsl_text(writer, "word(%s + %d)", answer, 1 + k)));
 }
 
-static void write_warning(Writer *writer, const Node *node)
+static void write_warning(Writer *writer, const KernelNode *node)
 {
     writer->code->places[node->id] = describe_site(writer->describer, node);
     glsl_line(writer, "if (%s && %s) warn(%s);", mask_of(writer, node),
               node->op == IR_WARN ? "true" : glsl_value(writer, node->in[0]), glsl_need(writer, NEED_WARNING, node, 1));
 }
 
-static void write_call(Writer *writer, const Node *node)
+static void write_call(Writer *writer, const KernelNode *node)
 {
     g_autoptr(GString) results = g_string_new("");
     for (int k = 0; k < node->result_count; k++) {
@@ -200,7 +200,7 @@ static void write_call(Writer *writer, const Node *node)
             define(writer, node->results[k], glsl_text(writer, "r%d_%d", node->id, k));
 }
 
-static void write_output(Writer *writer, const Node *node)
+static void write_output(Writer *writer, const KernelNode *node)
 {
     const char *first;
     if (node->op == NODE_OUTPUT_PARAMETER)
@@ -217,7 +217,7 @@ static void write_output(Writer *writer, const Node *node)
 
 /* Control. */
 
-static void write_if(Writer *writer, const Node *node)
+static void write_if(Writer *writer, const KernelNode *node)
 {
     glsl_write_region(writer, &node->before);
     if (node->in[0]->varying && !writer->segment)
@@ -232,7 +232,7 @@ static void write_if(Writer *writer, const Node *node)
     glsl_line(writer, "}");
 }
 
-static void write_loop(Writer *writer, const Node *node)
+static void write_loop(Writer *writer, const KernelNode *node)
 {
     glsl_write_region(writer, &node->before);
     glsl_line(writer, "while (%s) {",
@@ -243,7 +243,7 @@ static void write_loop(Writer *writer, const Node *node)
     glsl_line(writer, "}");
 }
 
-static void write_segment(Writer *writer, const Node *node)
+static void write_segment(Writer *writer, const KernelNode *node)
 {
     begin_points(writer, node);
     glsl_declare_slots(writer);
@@ -251,7 +251,7 @@ static void write_segment(Writer *writer, const Node *node)
     end_points(writer);
 }
 
-static void write_node(Writer *writer, const Node *node)
+static void write_node(Writer *writer, const KernelNode *node)
 {
     switch (node->op) {
     case IR_GET: write_get(writer, node); break;
@@ -283,7 +283,7 @@ static void write_node(Writer *writer, const Node *node)
 
 void glsl_write_region(Writer *writer, const Region *region)
 {
-    for (const Node *node = region->first; node; node = node->next) {
+    for (const KernelNode *node = region->first; node; node = node->next) {
         if (node_is_derivative(node))
             node = write_derivatives(writer, node);
         else

@@ -46,7 +46,7 @@ static void write_function(GString *text, const IrShader *shader, const IrFuncti
 static bool calls(const Kernel *kernel, const IrFunction *function)
 {
     for (guint id = 0; id < kernel->nodes->len; id++) {
-        const Node *node = kernel->nodes->pdata[id];
+        const KernelNode *node = kernel->nodes->pdata[id];
         if (node->live && node->op == IR_CALL && node->origin->function == function)
             return true;
     }
@@ -79,7 +79,7 @@ GlslCode *glsl_code_new(const IrShader *shader, const bool *varying)
     writer_finish(&writer, text);
 
     for (guint id = 0; id < kernel->nodes->len; id++) {
-        const Node *node = kernel->nodes->pdata[id];
+        const KernelNode *node = kernel->nodes->pdata[id];
         if (node->op == NODE_CONSTANT && node->type == IR_STRING)
             code->places[id] = describe_string(&describer, node->constant.s);
     }

@@ -22,7 +22,7 @@ typedef enum GlslNeedKind {
 
 typedef struct GlslNeed {
     GlslNeedKind kind;
-    const Node *node;
+    const KernelNode *node;
     int at;
 } GlslNeed;
 

@@ -19,7 +19,7 @@ const char *glsl_from_word(Writer *writer, IrType type, const char *word)
     return glsl_text(writer, "%s(%s)", type == IR_FLOAT ? "real" : glsl_type(type), word);
 }
 
-const char *glsl_need(Writer *writer, GlslNeedKind kind, const Node *node, int size)
+const char *glsl_need(Writer *writer, GlslNeedKind kind, const KernelNode *node, int size)
 {
     GlslNeed need = {kind, node, writer->code->record_size};
     g_array_append_val(writer->code->needs, need);
@@ -27,14 +27,14 @@ const char *glsl_need(Writer *writer, GlslNeedKind kind, const Node *node, int s
     return glsl_text(writer, "record + %d", need.at);
 }
 
-const char *glsl_plane(Writer *writer, const Node *node)
+const char *glsl_plane(Writer *writer, const KernelNode *node)
 {
     if (!writer->node_planes[node->id])
         writer->node_planes[node->id] = ++writer->code->scratch_planes;
     return glsl_text(writer, "plane(scratch + %d)", writer->node_planes[node->id] - 1);
 }
 
-static const char *number(Writer *writer, const Node *node)
+static const char *number(Writer *writer, const KernelNode *node)
 {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
     if (node->type == IR_BOOL)
@@ -45,14 +45,15 @@ static const char *number(Writer *writer, const Node *node)
 }
 
 /* A word of the record, read at the top of the function. */
-static const char *early_word(Writer *writer, const Node *node, const char *suffix, const char *type, const char *word)
+static const char *early_word(Writer *writer, const KernelNode *node, const char *suffix, const char *type,
+                              const char *word)
 {
     const char *name = glsl_text(writer, "%s%d", suffix, node->id);
     g_string_append_printf(writer->top, "    %s %s = %s;\n", type, name, word);
     return name;
 }
 
-static const char *varying_leaf_word(Writer *writer, const Node *node)
+static const char *varying_leaf_word(Writer *writer, const KernelNode *node)
 {
     bool is_first_use = !writer->loaded_in[node->id];
     if (node->op != NODE_GLOBAL) {
@@ -67,7 +68,7 @@ static const char *varying_leaf_word(Writer *writer, const Node *node)
     return glsl_text(writer, "planes[from%d + i]", node->id);
 }
 
-static const char *uniform_leaf_word(Writer *writer, const Node *node)
+static const char *uniform_leaf_word(Writer *writer, const KernelNode *node)
 {
     if (node->op == NODE_GLOBAL)
         return glsl_text(writer, "global(%d)", node->index);
@@ -78,7 +79,7 @@ static const char *uniform_leaf_word(Writer *writer, const Node *node)
     return glsl_text(writer, "word(%s)", glsl_need(writer, NEED_VALUE, node, 1));
 }
 
-static void load_in_segment(Writer *writer, const Node *node)
+static void load_in_segment(Writer *writer, const KernelNode *node)
 {
     const char *word = node_is_leaf(node) ? varying_leaf_word(writer, node)
                                           : glsl_text(writer, "planes[%s + i]", glsl_plane(writer, node));
@@ -89,7 +90,7 @@ static void load_in_segment(Writer *writer, const Node *node)
     writer->loaded_in[node->id] = writer->segment;
 }
 
-const char *glsl_value(Writer *writer, const Node *node)
+const char *glsl_value(Writer *writer, const KernelNode *node)
 {
     if (node->op == NODE_CONSTANT && node->type != IR_STRING)
         return number(writer, node);
@@ -99,7 +100,7 @@ const char *glsl_value(Writer *writer, const Node *node)
         return glsl_text(writer, "a%d", node->index);
 
     if (node->varying) {
-        const Node *home = node->op == NODE_RESULT ? node->in[0]->segment : node->segment;
+        const KernelNode *home = node->op == NODE_RESULT ? node->in[0]->segment : node->segment;
         if (home != writer->segment && writer->loaded_in[node->id] != writer->segment)
             load_in_segment(writer, node);
     } else if (node_is_leaf(node) && !writer->loaded_in[node->id]) {
@@ -147,9 +148,9 @@ static const char *const forms[][3] = {
     [NODE_COPY] = {"$0"},
 };
 
-static const char *form_of(const Node *node)
+static const char *form_of(const KernelNode *node)
 {
-    const Node *last = node->in[node->argument_count - 1];
+    const KernelNode *last = node->in[node->argument_count - 1];
     /* A GLSL compiler may assume that there are no NaNs. */
     if (node->op == IR_LESS && node->in[0]->op == IR_ABS && last->op == NODE_CONSTANT && last->constant.f == INFINITY)
         return "is_finite($0)";
@@ -157,7 +158,7 @@ static const char *form_of(const Node *node)
     return special ? special : forms[node->op][0];
 }
 
-static const char *from_light(Writer *writer, const Node *node)
+static const char *from_light(Writer *writer, const KernelNode *node)
 {
     const char *sources = glsl_need(writer, NEED_SOURCES, node, 2);
     if (node->in[0]->index)
@@ -168,7 +169,7 @@ static const char *from_light(Writer *writer, const Node *node)
                                     node->varying ? "i" : "0"));
 }
 
-const char *glsl_expression(Writer *writer, const Node *node)
+const char *glsl_expression(Writer *writer, const KernelNode *node)
 {
     if (node->op == NODE_LIGHT_VALUE || node->op == NODE_LIGHT_MESSAGE)
         return from_light(writer, node);

@@ -9,11 +9,11 @@ typedef struct Writer {
     GlslCode *code;
     Describer *describer;
     const Kernel *kernel;
-    GString *top;           /* what the function declares */
-    Listing listing;        /* what it does */
-    const Node *segment;    /* what the present loop over the points is for, or NULL */
-    size_t segment_start;   /* where in the listing its loads go */
-    const void **loaded_in; /* by node id: the segment that last loaded it, or the writer for the whole function */
+    GString *top;              /* what the function declares */
+    Listing listing;           /* what it does */
+    const KernelNode *segment; /* what the present loop over the points is for, or NULL */
+    size_t segment_start;      /* where in the listing its loads go */
+    const void **loaded_in;    /* by node id: the segment that last loaded it, or the writer for the whole function */
     int *node_planes, *slot_planes; /* by id; one more than the place among the scratch planes, or 0 */
 } Writer;
 
@@ -22,20 +22,20 @@ typedef struct Writer {
 const char *glsl_type(IrType type);
 
 /* Makes room in the record, and returns an expression for its address. */
-const char *glsl_need(Writer *writer, GlslNeedKind kind, const Node *node, int size);
+const char *glsl_need(Writer *writer, GlslNeedKind kind, const KernelNode *node, int size);
 
 /* The address of the first point of the plane that holds a node between segments. */
-const char *glsl_plane(Writer *writer, const Node *node);
+const char *glsl_plane(Writer *writer, const KernelNode *node);
 
 /* The node's value where the writer is now. */
-const char *glsl_value(Writer *writer, const Node *node);
+const char *glsl_value(Writer *writer, const KernelNode *node);
 
 /* Memory holds all types as ints. */
 const char *glsl_to_word(Writer *writer, IrType type, const char *value);
 const char *glsl_from_word(Writer *writer, IrType type, const char *word);
 
 /* How to work out a node that has one value and no effect. */
-const char *glsl_expression(Writer *writer, const Node *node);
+const char *glsl_expression(Writer *writer, const KernelNode *node);
 
 void glsl_write_region(Writer *writer, const Region *region);
 void glsl_declare_slots(Writer *writer);

@@ -7,32 +7,32 @@
 
 typedef struct Cutter {
     Kernel *kernel;
-    Region *region; /* where finished work goes */
-    Node *segment;  /* the one being filled */
-    Region waiting; /* cuts that follow it */
+    Region *region;      /* where finished work goes */
+    KernelNode *segment; /* the one being filled */
+    Region waiting;      /* cuts that follow it */
 } Cutter;
 
 static void cut_region(Kernel *kernel, Region *region);
 
-static const Node *maker(const Node *value)
+static const KernelNode *maker(const KernelNode *value)
 {
     return value->op == NODE_RESULT ? value->in[0] : value;
 }
 
 /* A uniform call that may fail cannot move out of its branch, so the branch moves out of the segment. */
-static bool stands_between_segments(const Node *node, const void *kernel)
+static bool stands_between_segments(const KernelNode *node, const void *kernel)
 {
     if (node_is_lookup(node))
         return !((const Kernel *)kernel)->looks_up_in_segments;
     return node_is_cut(node) || (node->op == IR_SPACE && !node->varying && !node_is_pure(node));
 }
 
-static bool is_varying(const Node *node, G_GNUC_UNUSED const void *data)
+static bool is_varying(const KernelNode *node, G_GNUC_UNUSED const void *data)
 {
     return node->varying;
 }
 
-static bool needs_segment(const Node *node, const void *segment)
+static bool needs_segment(const KernelNode *node, const void *segment)
 {
     for (int k = 0; k < node->in_count; k++)
         if (maker(node->in[k])->segment == segment)
@@ -40,7 +40,7 @@ static bool needs_segment(const Node *node, const void *segment)
     return node->slot && node->slot->segment == segment;
 }
 
-static bool needs_waiting_cut(const Node *node, G_GNUC_UNUSED const void *data)
+static bool needs_waiting_cut(const KernelNode *node, G_GNUC_UNUSED const void *data)
 {
     for (int k = 0; k < node->in_count; k++)
         if (maker(node->in[k])->waiting)
@@ -54,10 +54,10 @@ static void end_segment(Cutter *cutter)
         region_append(cutter->region, cutter->segment);
     FOR_EACH_NODE (cut, region_take(&cutter->waiting))
         region_append(cutter->region, cut)->waiting = false;
-    cutter->segment = node_new(cutter->kernel, &(Node){.op = NODE_SEGMENT, .live = true});
+    cutter->segment = node_new(cutter->kernel, &(KernelNode){.op = NODE_SEGMENT, .live = true});
 }
 
-static void move_into_segment(Cutter *cutter, Region *region, Node *node);
+static void move_into_segment(Cutter *cutter, Region *region, KernelNode *node);
 
 static void move_region_into_segment(Cutter *cutter, Region *region)
 {
@@ -69,7 +69,7 @@ static void move_region_into_segment(Cutter *cutter, Region *region)
     }
 }
 
-static void move_into_segment(Cutter *cutter, Region *region, Node *node)
+static void move_into_segment(Cutter *cutter, Region *region, KernelNode *node)
 {
     region_append(region, node)->segment = cutter->segment;
     if (node->slot)
@@ -79,9 +79,9 @@ static void move_into_segment(Cutter *cutter, Region *region, Node *node)
     move_region_into_segment(cutter, &node->otherwise);
 }
 
-static void place(Cutter *cutter, Node *node);
+static void place(Cutter *cutter, KernelNode *node);
 
-static void place_grid_control(Cutter *cutter, Node *node)
+static void place_grid_control(Cutter *cutter, KernelNode *node)
 {
     FOR_EACH_NODE (start, region_take(&node->before))
         place(cutter, start);
@@ -91,13 +91,13 @@ static void place_grid_control(Cutter *cutter, Node *node)
     region_append(cutter->region, node);
 }
 
-static void place_cut(Cutter *cutter, Node *node)
+static void place_cut(Cutter *cutter, KernelNode *node)
 {
     node->waiting = needs_segment(node, cutter->segment) || needs_waiting_cut(node, NULL);
     region_append(node->waiting ? &cutter->waiting : cutter->region, node);
 }
 
-static void place_work(Cutter *cutter, Node *node)
+static void place_work(Cutter *cutter, KernelNode *node)
 {
     bool uniform = !node_contains(node, is_varying, NULL);
     bool fills_array = uniform && node->op == IR_SET && node->slot->length;
@@ -114,13 +114,13 @@ static void place_work(Cutter *cutter, Node *node)
         move_into_segment(cutter, &cutter->segment->body, node);
 }
 
-static bool needs_no_segment(const Cutter *cutter, const Node *node)
+static bool needs_no_segment(const Cutter *cutter, const KernelNode *node)
 {
     return !node_contains(node, is_varying, NULL) && !node_contains(node, needs_segment, cutter->segment) &&
            !node_contains(node, needs_waiting_cut, NULL);
 }
 
-static void place(Cutter *cutter, Node *node)
+static void place(Cutter *cutter, KernelNode *node)
 {
     if (stands_between_segments(node, cutter->kernel))
         place_cut(cutter, node);
@@ -134,7 +134,7 @@ static void place(Cutter *cutter, Node *node)
 static void cut_region(Kernel *kernel, Region *region)
 {
     Cutter cutter = {.kernel = kernel, .region = region};
-    Node *first = region_take(region);
+    KernelNode *first = region_take(region);
     end_segment(&cutter);
     FOR_EACH_NODE (node, first)
         place(&cutter, node);
@@ -144,10 +144,10 @@ static void cut_region(Kernel *kernel, Region *region)
 /* `repeats` says that the region's segments lie in a loop, so an array must outlive them. */
 static void find_planes(const Region *region, bool repeats)
 {
-    for (Node *node = region->first; node; node = node->next) {
+    for (KernelNode *node = region->first; node; node = node->next) {
         for (int k = 0; k < node->in_count; k++) {
-            Node *operand = node->in[k];
-            const Node *home = maker(operand)->segment;
+            KernelNode *operand = node->in[k];
+            const KernelNode *home = maker(operand)->segment;
             operand->in_planes |= operand->varying && !node_is_leaf(operand) && (!home || home != node->segment);
         }
         Slot *slot = node->slot;

@@ -1,7 +1,7 @@
 /* Marks what the outputs need, and removes the rest. */
 #include "compiler/kernel/nodes.h"
 
-static void need(GPtrArray *work, Node *node)
+static void need(GPtrArray *work, KernelNode *node)
 {
     if (node && !node->live) {
         node->live = true;
@@ -11,7 +11,7 @@ static void need(GPtrArray *work, Node *node)
 
 static void need_breaks(GPtrArray *work, const Region *region)
 {
-    for (Node *node = region->first; node; node = node->next) {
+    for (KernelNode *node = region->first; node; node = node->next) {
         if (node->op == IR_BREAK)
             need(work, node);
         if (node->op == IR_IF) {
@@ -21,7 +21,7 @@ static void need_breaks(GPtrArray *work, const Region *region)
     }
 }
 
-static void need_sources(GPtrArray *work, const Node *node)
+static void need_sources(GPtrArray *work, const KernelNode *node)
 {
     need(work, node->parent);
     for (int k = 0; k < node->in_count; k++)
@@ -36,7 +36,7 @@ static void need_sources(GPtrArray *work, const Node *node)
     }
 }
 
-static bool is_root(const Node *node, bool keep_effects)
+static bool is_root(const KernelNode *node, bool keep_effects)
 {
     switch (node->op) {
     case NODE_OUTPUT_GLOBAL:
@@ -67,7 +67,7 @@ void kernel_remove_dead_code(Kernel *kernel, bool keep_effects)
     for (guint id = 0; id < kernel->nodes->len; id++)
         if (is_root(kernel->nodes->pdata[id], keep_effects))
             need(work, kernel->nodes->pdata[id]);
-    for (Node **result = kernel->results; result && *result; result++)
+    for (KernelNode **result = kernel->results; result && *result; result++)
         need(work, *result);
     while (work->len)
         need_sources(work, g_ptr_array_steal_index(work, work->len - 1));

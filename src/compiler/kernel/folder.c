@@ -7,14 +7,14 @@ enum { LARGEST_MULTIPLIED_POWER = 64 };
 
 static guint node_hash(gconstpointer key)
 {
-    const Node *node = key;
+    const KernelNode *node = key;
     guint hash = ((node->op * 31U + node->index) * 31U + node->component) * 31U + node->constant.i;
     for (int k = 0; k < node->argument_count; k++)
         hash = hash * 1000003U + node->in[k]->id;
     return hash;
 }
 
-static bool asks_the_same(const Node *a, const Node *b)
+static bool asks_the_same(const KernelNode *a, const KernelNode *b)
 {
     if (a->op == IR_CALL)
         return a->origin->function == b->origin->function;
@@ -25,7 +25,7 @@ static bool asks_the_same(const Node *a, const Node *b)
 
 static gboolean node_equal(gconstpointer first, gconstpointer second)
 {
-    const Node *a = first, *b = second;
+    const KernelNode *a = first, *b = second;
     if (a->op != b->op || a->type != b->type || a->index != b->index || a->component != b->component ||
         a->argument_count != b->argument_count || a->result_count != b->result_count)
         return false;
@@ -45,16 +45,16 @@ void folder_finish(Folder *folder)
     g_hash_table_unref(folder->known);
 }
 
-Node *fold_statement(Folder *folder, const Node *pattern)
+KernelNode *fold_statement(Folder *folder, const KernelNode *pattern)
 {
-    Node *node = node_new(folder->kernel, pattern);
+    KernelNode *node = node_new(folder->kernel, pattern);
     node->parent = folder->parent;
     return region_append(folder->region, node);
 }
 
-Node *fold_shared(Folder *folder, const Node *pattern)
+KernelNode *fold_shared(Folder *folder, const KernelNode *pattern)
 {
-    Node *node = g_hash_table_lookup(folder->known, pattern);
+    KernelNode *node = g_hash_table_lookup(folder->known, pattern);
     if (node && (!node->region || node->region->open))
         return node;
     node = node_is_leaf(pattern) ? node_new(folder->kernel, pattern) : fold_statement(folder, pattern);
@@ -62,11 +62,11 @@ Node *fold_shared(Folder *folder, const Node *pattern)
     return node;
 }
 
-Node *fold_early(Folder *folder, const Node *pattern)
+KernelNode *fold_early(Folder *folder, const KernelNode *pattern)
 {
     Folder outer = {.kernel = folder->kernel, .region = &folder->kernel->body, .known = folder->known};
     for (int k = 0; k < pattern->argument_count; k++) {
-        const Node *operand = pattern->in[k]->op == NODE_RESULT ? pattern->in[k]->in[0] : pattern->in[k];
+        const KernelNode *operand = pattern->in[k]->op == NODE_RESULT ? pattern->in[k]->in[0] : pattern->in[k];
         if (operand->region && operand->region->depth > outer.region->depth) {
             outer.region = operand->region;
             outer.parent = operand->parent;
@@ -75,48 +75,49 @@ Node *fold_early(Folder *folder, const Node *pattern)
     return fold_shared(&outer, pattern);
 }
 
-Node *fold_constant(Folder *folder, IrType type, IrConstant constant)
+KernelNode *fold_constant(Folder *folder, IrType type, IrConstant constant)
 {
-    return fold_shared(folder, &(Node){.op = NODE_CONSTANT, .type = type, .constant = constant});
+    return fold_shared(folder, &(KernelNode){.op = NODE_CONSTANT, .type = type, .constant = constant});
 }
 
-Node *fold_float(Folder *folder, float value)
+KernelNode *fold_float(Folder *folder, float value)
 {
     return fold_constant(folder, IR_FLOAT, (IrConstant){.f = value});
 }
 
-Node *fold_int(Folder *folder, int value)
+KernelNode *fold_int(Folder *folder, int value)
 {
     return fold_constant(folder, IR_INT, (IrConstant){.i = value});
 }
 
-Node *fold_zero(Folder *folder, IrType type)
+KernelNode *fold_zero(Folder *folder, IrType type)
 {
     return fold_constant(folder, type, type == IR_STRING ? (IrConstant){.s = intern("")} : (IrConstant){0});
 }
 
-Node *fold_get(Folder *folder, Slot *slot, Node *index, const IrInstruction *origin)
+KernelNode *fold_get(Folder *folder, Slot *slot, KernelNode *index, const IrInstruction *origin)
 {
-    Node get = {.op = IR_GET, .type = slot->type, .slot = slot, .in = &index, .origin = origin};
+    KernelNode get = {.op = IR_GET, .type = slot->type, .slot = slot, .in = &index, .origin = origin};
     get.argument_count = index ? 1 : 0;
     return fold_statement(folder, &get);
 }
 
-void fold_set(Folder *folder, Slot *slot, Node *value, Node *index, const IrInstruction *origin)
+void fold_set(Folder *folder, Slot *slot, KernelNode *value, KernelNode *index, const IrInstruction *origin)
 {
-    Node set = {.op = IR_SET, .type = slot->type, .slot = slot, .in = (Node *[]){value, index}, .origin = origin};
+    KernelNode set = {
+        .op = IR_SET, .type = slot->type, .slot = slot, .in = (KernelNode *[]){value, index}, .origin = origin};
     set.argument_count = index ? 2 : 1;
     slot->writes = g_slist_prepend(slot->writes, fold_statement(folder, &set));
 }
 
-static bool is_number(const Node *node, int number)
+static bool is_number(const KernelNode *node, int number)
 {
     if (node->op != NODE_CONSTANT)
         return false;
     return node->type == IR_FLOAT ? node->constant.f == (float)number : node->constant.i == number;
 }
 
-static Node *negate(Folder *folder, Node *x)
+static KernelNode *negate(Folder *folder, KernelNode *x)
 {
     return FOLD(folder, IR_NEGATE, IR_FLOAT, x);
 }
@@ -125,12 +126,12 @@ static Node *negate(Folder *folder, Node *x)
  * Products are fused here and never by the C compiler, whose choice depends on what else uses them. So all of a
  * shader's kernels round alike, and P is the same on an edge as in the grids beside it.
  */
-static Node *fuse(Folder *folder, Node *a, Node *b, Node *addend)
+static KernelNode *fuse(Folder *folder, KernelNode *a, KernelNode *b, KernelNode *addend)
 {
-    return fold_shared(folder, &(Node){.op = NODE_MULTIPLY_ADD, .type = IR_FLOAT, OPERANDS(a, b, addend)});
+    return fold_shared(folder, &(KernelNode){.op = NODE_MULTIPLY_ADD, .type = IR_FLOAT, OPERANDS(a, b, addend)});
 }
 
-static Node *simplify_add(Folder *folder, Node *a, Node *b)
+static KernelNode *simplify_add(Folder *folder, KernelNode *a, KernelNode *b)
 {
     if (is_number(a, 0) || is_number(b, 0))
         return is_number(a, 0) ? b : a;
@@ -142,7 +143,7 @@ static Node *simplify_add(Folder *folder, Node *a, Node *b)
 }
 
 /* The difference of two products stays unfused, or a vector crossed with itself would not be zero. */
-static Node *simplify_subtract(Folder *folder, Node *a, Node *b)
+static KernelNode *simplify_subtract(Folder *folder, KernelNode *a, KernelNode *b)
 {
     if (is_number(b, 0))
         return a;
@@ -155,7 +156,7 @@ static Node *simplify_subtract(Folder *folder, Node *a, Node *b)
     return b->op == NODE_CONSTANT ? fuse(folder, a->in[0], a->in[1], negate(folder, b)) : NULL;
 }
 
-static Node *simplify_multiply(Node *a, Node *b)
+static KernelNode *simplify_multiply(KernelNode *a, KernelNode *b)
 {
     if (is_number(a, 0) || is_number(b, 1))
         return a;
@@ -163,7 +164,7 @@ static Node *simplify_multiply(Node *a, Node *b)
 }
 
 /* Only a power of two has an exact reciprocal, and floor(x / spacing) relies on exactness. */
-static Node *simplify_divide(Folder *folder, Node *a, Node *b)
+static KernelNode *simplify_divide(Folder *folder, KernelNode *a, KernelNode *b)
 {
     int exponent;
     if (b->op != NODE_CONSTANT || b->type != IR_FLOAT || fabsf(frexpf(b->constant.f, &exponent)) != 0.5f ||
@@ -172,16 +173,16 @@ static Node *simplify_divide(Folder *folder, Node *a, Node *b)
     return FOLD(folder, IR_MULTIPLY, IR_FLOAT, a, fold_float(folder, 1 / b->constant.f));
 }
 
-static Node *whole_power(Folder *folder, Node *base, int power)
+static KernelNode *whole_power(Folder *folder, KernelNode *base, int power)
 {
     if (power == 0)
         return fold_float(folder, 1);
-    Node *root = whole_power(folder, base, power / 2);
-    Node *square = FOLD(folder, IR_MULTIPLY, IR_FLOAT, root, root);
+    KernelNode *root = whole_power(folder, base, power / 2);
+    KernelNode *square = FOLD(folder, IR_MULTIPLY, IR_FLOAT, root, root);
     return power % 2 ? FOLD(folder, IR_MULTIPLY, IR_FLOAT, square, base) : square;
 }
 
-static Node *simplify_power(Folder *folder, Node *base, const Node *exponent)
+static KernelNode *simplify_power(Folder *folder, KernelNode *base, const KernelNode *exponent)
 {
     if (exponent->op != NODE_CONSTANT)
         return NULL;
@@ -190,19 +191,19 @@ static Node *simplify_power(Folder *folder, Node *base, const Node *exponent)
         return FOLD(folder, IR_SQRT, IR_FLOAT, base);
     if (power != floorf(power) || fabsf(power) > LARGEST_MULTIPLIED_POWER)
         return NULL;
-    Node *product = whole_power(folder, base, (int)fabsf(power));
+    KernelNode *product = whole_power(folder, base, (int)fabsf(power));
     return power < 0 ? FOLD(folder, IR_DIVIDE, IR_FLOAT, fold_float(folder, 1), product) : product;
 }
 
-static Node *simplify_logic(IrOp op, Node *a, Node *b)
+static KernelNode *simplify_logic(IrOp op, KernelNode *a, KernelNode *b)
 {
     if (a->op != NODE_CONSTANT && b->op != NODE_CONSTANT)
         return a == b ? a : NULL;
-    Node *constant = a->op == NODE_CONSTANT ? a : b, *other = constant == a ? b : a;
+    KernelNode *constant = a->op == NODE_CONSTANT ? a : b, *other = constant == a ? b : a;
     return (constant->constant.i != 0) == (op == IR_AND) ? other : constant;
 }
 
-static Node *simplify(Folder *folder, IrOp op, IrType type, Node *const *in)
+static KernelNode *simplify(Folder *folder, IrOp op, IrType type, KernelNode *const *in)
 {
     switch (op) {
     case IR_ADD: return simplify_add(folder, in[0], in[1]);
@@ -222,7 +223,7 @@ static Node *simplify(Folder *folder, IrOp op, IrType type, Node *const *in)
     }
 }
 
-Node *fold_operation(Folder *folder, IrOp op, IrType type, Node *const *in, int count)
+KernelNode *fold_operation(Folder *folder, IrOp op, IrType type, KernelNode *const *in, int count)
 {
     IrConstant constants[3] = {0};
     int known = 0;
@@ -231,8 +232,8 @@ Node *fold_operation(Folder *folder, IrOp op, IrType type, Node *const *in, int 
     if (count > 0 && known == count)
         return fold_constant(folder, type, ir_evaluate(op, in[0]->type, constants));
 
-    Node *simpler = simplify(folder, op, type, in);
+    KernelNode *simpler = simplify(folder, op, type, in);
     if (simpler)
         return simpler;
-    return fold_shared(folder, &(Node){.op = op, .type = type, .in = (Node **)in, .argument_count = count});
+    return fold_shared(folder, &(KernelNode){.op = op, .type = type, .in = (KernelNode **)in, .argument_count = count});
 }

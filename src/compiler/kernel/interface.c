@@ -3,13 +3,13 @@
 
 #include <math.h>
 
-static Node *global_leaf(Translator *translator, IrGlobal global, int component)
+static KernelNode *global_leaf(Translator *translator, IrGlobal global, int component)
 {
-    Node leaf = {.op = NODE_GLOBAL, .index = global, .component = component, .varying = global < IR_GLOBAL_TIME};
+    KernelNode leaf = {.op = NODE_GLOBAL, .index = global, .component = component, .varying = global < IR_GLOBAL_TIME};
     return fold_shared(&translator->folder, &leaf);
 }
 
-static Node *starting_value(Translator *translator, IrGlobal global, int component)
+static KernelNode *starting_value(Translator *translator, IrGlobal global, int component)
 {
     Folder *folder = &translator->folder;
     ShaderKind kind = translator->shader->kind;
@@ -24,7 +24,8 @@ static Node *starting_value(Translator *translator, IrGlobal global, int compone
     case IR_GLOBAL_ALPHA: return kind == SHADER_IMAGER ? global_leaf(translator, global, 0) : fold_float(folder, 1);
     case IR_GLOBAL_PS: return global_leaf(translator, kind == SHADER_LIGHT ? global : IR_GLOBAL_P, component);
     case IR_GLOBAL_I: {
-        Node *scale = component == 2 ? fold_float(folder, 1) : fold_shared(folder, &(Node){.op = NODE_PERSPECTIVE});
+        KernelNode *scale =
+            component == 2 ? fold_float(folder, 1) : fold_shared(folder, &(KernelNode){.op = NODE_PERSPECTIVE});
         return FOLD(folder, IR_MULTIPLY, IR_FLOAT, global_leaf(translator, IR_GLOBAL_P, component), scale);
     }
     default: return global_leaf(translator, global, component);
@@ -37,10 +38,10 @@ static void read_parameter(Translator *translator, int index, bool varying)
     const IrParameter *parameter = &translator->shader->parameters[index];
     int width = value_type_width(parameter->type);
     for (int k = 0; k < width * parameter->array_length; k++) {
-        Node leaf = {.op = NODE_PARAMETER, .index = index, .component = k};
+        KernelNode leaf = {.op = NODE_PARAMETER, .index = index, .component = k};
         leaf.type = parameter->type == VALUE_STRING ? IR_STRING : IR_FLOAT;
         leaf.varying = varying && leaf.type != IR_STRING;
-        Node *value = fold_shared(folder, &leaf);
+        KernelNode *value = fold_shared(folder, &leaf);
         if (parameter->type == VALUE_INT)
             value = FOLD(folder, IR_TO_INT, IR_INT, value);
 
@@ -51,12 +52,13 @@ static void read_parameter(Translator *translator, int index, bool varying)
             translator->variables[variable] = value;
     }
     if (parameter->given != IR_NONE)
-        translator->variables[parameter->given] = fold_shared(folder, &(Node){.op = NODE_GIVEN, .index = index});
+        translator->variables[parameter->given] = fold_shared(folder, &(KernelNode){.op = NODE_GIVEN, .index = index});
 }
 
-static void add_output(Translator *translator, int op, int index, int component, Node *value)
+static void add_output(Translator *translator, int op, int index, int component, KernelNode *value)
 {
-    fold_statement(&translator->folder, &(Node){.op = op, .index = index, .component = component, OPERANDS(value)});
+    fold_statement(&translator->folder,
+                   &(KernelNode){.op = op, .index = index, .component = component, OPERANDS(value)});
 }
 
 static bool assigns(const IrBlock *block, IrVariable first, int count)
@@ -79,9 +81,9 @@ static void write_parameter(Translator *translator, int index)
         return;
     for (int k = 0; k < width * parameter->array_length; k++) {
         IrVariable variable = parameter->variable + k % width;
-        Node *value = parameter->is_array
-                          ? fold_get(folder, translator_array(translator, variable), fold_int(folder, k / width), NULL)
-                          : translator_variable(translator, variable);
+        KernelNode *value = parameter->is_array ? fold_get(folder, translator_array(translator, variable),
+                                                           fold_int(folder, k / width), NULL)
+                                                : translator_variable(translator, variable);
         if (value->type == IR_INT)
             value = FOLD(folder, IR_TO_FLOAT, IR_FLOAT, value);
         add_output(translator, NODE_OUTPUT_PARAMETER, index, k, value);
@@ -89,13 +91,14 @@ static void write_parameter(Translator *translator, int index)
 }
 
 /* Where the value is not finite, the shader is named and the point keeps what it had. */
-static void keep_finite(Translator *translator, IrGlobal global, Node **values)
+static void keep_finite(Translator *translator, IrGlobal global, KernelNode **values)
 {
     Folder *folder = &translator->folder;
-    Node *sum = values[0];
+    KernelNode *sum = values[0];
     for (int c = 1; c < ir_global_width(global); c++)
         sum = FOLD(folder, IR_ADD, IR_FLOAT, sum, values[c]);
-    Node *finite = FOLD(folder, IR_LESS, IR_BOOL, FOLD(folder, IR_ABS, IR_FLOAT, sum), fold_float(folder, INFINITY));
+    KernelNode *finite =
+        FOLD(folder, IR_LESS, IR_BOOL, FOLD(folder, IR_ABS, IR_FLOAT, sum), fold_float(folder, INFINITY));
     if (finite->op != NODE_CONSTANT || !finite->constant.i)
         add_output(translator, NODE_CHECK_FINITE, global, 0, FOLD(folder, IR_NOT, IR_BOOL, finite));
     for (int c = 0; c < ir_global_width(global); c++)
@@ -123,7 +126,7 @@ static Leaving leaving(ShaderKind kind, KernelPurpose purpose, IrGlobal global)
 }
 
 /* False if the kernel leaves this global alone. */
-static bool final_value(Translator *translator, KernelPurpose purpose, IrGlobal global, Node **values)
+static bool final_value(Translator *translator, KernelPurpose purpose, IrGlobal global, KernelNode **values)
 {
     bool changed = false;
     for (int c = 0; c < ir_global_width(global); c++) {
@@ -141,14 +144,14 @@ static bool final_value(Translator *translator, KernelPurpose purpose, IrGlobal 
 /* Globals are written in place, so all reading comes first. */
 static void write_globals(Translator *translator, KernelPurpose purpose)
 {
-    Node *values[IR_GLOBAL_COUNT][3] = {0};
+    KernelNode *values[IR_GLOBAL_COUNT][3] = {0};
     bool written[IR_GLOBAL_COUNT];
     for (IrGlobal global = 0; global < IR_GLOBAL_COUNT; global++) {
         written[global] = final_value(translator, purpose, global, values[global]);
         for (int c = 0; written[global] && c < ir_global_width(global); c++)
             if (values[global][c]->op == NODE_GLOBAL)
                 values[global][c] =
-                    fold_shared(&translator->folder, &(Node){.op = NODE_COPY, OPERANDS(values[global][c])});
+                    fold_shared(&translator->folder, &(KernelNode){.op = NODE_COPY, OPERANDS(values[global][c])});
     }
     for (IrGlobal global = 0; global < IR_GLOBAL_COUNT; global++)
         for (int c = 0; written[global] && c < ir_global_width(global); c++)
@@ -181,13 +184,13 @@ Kernel *kernel_new_function(const IrShader *shader, const IrFunction *function)
     Translator translator = translator_start(shader);
     for (int k = 0; k < function->parameter_count; k++) {
         IrValue value = function->parameter + k;
-        Node argument = {.op = NODE_ARGUMENT, .type = shader->values[value].type, .index = k};
+        KernelNode argument = {.op = NODE_ARGUMENT, .type = shader->values[value].type, .index = k};
         translator.values[value] = fold_shared(&translator.folder, &argument);
     }
     translator_add_block(&translator, &function->body);
 
     Kernel *kernel = translator.folder.kernel;
-    kernel->results = ARENA_NEW(kernel->arena, Node *, function->result_count + 1);
+    kernel->results = ARENA_NEW(kernel->arena, KernelNode *, function->result_count + 1);
     for (int k = 0; k < function->result_count; k++)
         kernel->results[k] = translator_value(&translator, function->results[k]);
     kernel_remove_dead_code(translator_finish(&translator), false);

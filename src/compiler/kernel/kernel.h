@@ -46,10 +46,10 @@ enum {
 
 enum { MESSAGE_FOUND = -1 };
 
-typedef struct Node Node;
+typedef struct KernelNode KernelNode;
 
 typedef struct Region {
-    Node *first, *last;
+    KernelNode *first, *last;
     int depth;
     bool open; /* while it is being built */
 } Region;
@@ -57,22 +57,22 @@ typedef struct Region {
 typedef struct Slot {
     int id;
     IrType type;
-    int length;  /* 0 unless it is one of the shader's arrays */
-    Node *owner; /* the IR_IF or IR_LOOP whose outcome it holds, if any */
+    int length;        /* 0 unless it is one of the shader's arrays */
+    KernelNode *owner; /* the IR_IF or IR_LOOP whose outcome it holds, if any */
     GSList *writes;
     bool live, varying;
 
-    const Node *segment; /* the last one that uses it */
-    bool in_planes;      /* it outlives a segment */
+    const KernelNode *segment; /* the last one that uses it */
+    bool in_planes;            /* it outlives a segment */
 } Slot;
 
-struct Node {
+struct KernelNode {
     int op; /* an IrOp or one of the above */
     int id;
     IrType type;
 
     /* The arguments, and then a mask if only some points may take part. */
-    Node **in;
+    KernelNode **in;
     int in_count, argument_count;
 
     IrConstant constant;
@@ -80,7 +80,7 @@ struct Node {
     Slot *slot;                  /* IR_GET and IR_SET */
     const IrInstruction *origin; /* for its place, function or query */
 
-    Node **results; /* of calls, derivatives and look-ups */
+    KernelNode **results; /* of calls, derivatives and look-ups */
     int result_count;
 
     /*
@@ -91,15 +91,15 @@ struct Node {
     bool bounded; /* an IR_LOOP that is sure to end */
 
     Region *region;
-    Node *parent, *next;
+    KernelNode *parent, *next;
 
     bool live;
     bool varying;    /* between points. For IR_IF and IR_LOOP: points may take different paths. */
     bool everywhere; /* it is right at all points, since no mask held where it was computed */
 
-    const Node *segment; /* NULL outside segments */
-    bool in_planes;      /* it is used outside its segment */
-    bool waiting;        /* a cut that waits for its segment to end */
+    const KernelNode *segment; /* NULL outside segments */
+    bool in_planes;            /* it is used outside its segment */
+    bool waiting;              /* a cut that waits for its segment to end */
 };
 
 typedef struct Kernel {
@@ -107,7 +107,7 @@ typedef struct Kernel {
     const IrShader *shader;
     Region body;
     GPtrArray *nodes, *slots;  /* by id */
-    Node **results;            /* a function's, ending with NULL */
+    KernelNode **results;      /* a function's, ending with NULL */
     bool looks_up_in_segments; /* for kernel_cut: look-ups take one point at a time, and so are no cuts */
 } Kernel;
 
@@ -132,30 +132,30 @@ bool kernel_keeps_opaque(const Kernel *kernel);
 void kernel_mask(Kernel *kernel);
 void kernel_cut(Kernel *kernel);
 
-static inline bool node_is_leaf(const Node *node)
+static inline bool node_is_leaf(const KernelNode *node)
 {
     return node->op >= NODE_CONSTANT && node->op <= NODE_EVERY_POINT;
 }
 
-static inline bool node_is_derivative(const Node *node)
+static inline bool node_is_derivative(const KernelNode *node)
 {
     return node->op == IR_DU || node->op == IR_DV;
 }
 
-static inline bool node_is_lookup(const Node *node)
+static inline bool node_is_lookup(const KernelNode *node)
 {
     return node->op >= IR_TEXTURE && node->op <= IR_SHADOW;
 }
 
 /* It needs the whole grid at once. */
-static inline bool node_is_cut(const Node *node)
+static inline bool node_is_cut(const KernelNode *node)
 {
     return node_is_derivative(node) || node_is_lookup(node) || node->op == NODE_LIGHT_POINTS ||
            node->op == NODE_LIGHT_LIST;
 }
 
 /* NULL if all points take part. */
-static inline Node *node_mask(const Node *node)
+static inline KernelNode *node_mask(const KernelNode *node)
 {
     return node->in_count > node->argument_count ? node->in[node->argument_count] : NULL;
 }

@@ -9,48 +9,48 @@ enum { CHEAP_BRANCH = 16 };
 
 typedef struct Masker {
     Kernel *kernel;
-    Node *every_point;
+    KernelNode *every_point;
     Region *region; /* where nodes go */
-    Node *mask;
+    KernelNode *mask;
     Slot *running; /* the points still in the innermost loop, if they may leave at different turns */
 } Masker;
 
-static void mask_nodes(Masker *masker, Node *first, bool is_loop_body);
+static void mask_nodes(Masker *masker, KernelNode *first, bool is_loop_body);
 
-static Node *add(const Masker *masker, Node pattern)
+static KernelNode *add(const Masker *masker, KernelNode pattern)
 {
     pattern.live = true;
     return region_append(masker->region, node_new(masker->kernel, &pattern));
 }
 
-static Node *add_logic(const Masker *masker, Node pattern)
+static KernelNode *add_logic(const Masker *masker, KernelNode pattern)
 {
     pattern.type = IR_BOOL;
     pattern.varying = true;
     return add(masker, pattern);
 }
 
-static Node *add_and(const Masker *masker, Node *a, Node *b)
+static KernelNode *add_and(const Masker *masker, KernelNode *a, KernelNode *b)
 {
-    return add_logic(masker, (Node){.op = IR_AND, OPERANDS(a, b)});
+    return add_logic(masker, (KernelNode){.op = IR_AND, OPERANDS(a, b)});
 }
 
-static Node *add_and_not(const Masker *masker, Node *a, Node *b)
+static KernelNode *add_and_not(const Masker *masker, KernelNode *a, KernelNode *b)
 {
-    return add_and(masker, a, add_logic(masker, (Node){.op = IR_NOT, OPERANDS(b)}));
+    return add_and(masker, a, add_logic(masker, (KernelNode){.op = IR_NOT, OPERANDS(b)}));
 }
 
-static Node *get_running(const Masker *masker)
+static KernelNode *get_running(const Masker *masker)
 {
-    return add_logic(masker, (Node){.op = IR_GET, .slot = masker->running});
+    return add_logic(masker, (KernelNode){.op = IR_GET, .slot = masker->running});
 }
 
-static void set_running(const Masker *masker, Node *mask)
+static void set_running(const Masker *masker, KernelNode *mask)
 {
-    add_logic(masker, (Node){.op = IR_SET, .slot = masker->running, OPERANDS(mask)});
+    add_logic(masker, (KernelNode){.op = IR_SET, .slot = masker->running, OPERANDS(mask)});
 }
 
-static void put_under_mask(const Masker *masker, Node *node)
+static void put_under_mask(const Masker *masker, KernelNode *node)
 {
     node->in[node->in_count++] = masker->mask;
 }
@@ -64,7 +64,7 @@ static void mask_region(Masker masker, Region *region, bool is_loop_body)
 static bool is_cheap(const Region *region)
 {
     int count = 0;
-    for (const Node *node = region->first; node; node = node->next) {
+    for (const KernelNode *node = region->first; node; node = node->next) {
         bool is_plain = node->op < IR_SIN || (node->op > IR_POW && node->op < IR_CALL) ||
                         node->op == NODE_MULTIPLY_ADD || node->op == IR_BREAK || (node->slot && !node->slot->length);
         if (!is_plain || ++count > CHEAP_BRANCH)
@@ -73,15 +73,15 @@ static bool is_cheap(const Region *region)
     return true;
 }
 
-static void mask_branch(Masker masker, Region *branch, Node *mask)
+static void mask_branch(Masker masker, Region *branch, KernelNode *mask)
 {
     if (!is_cheap(branch))
-        masker.region = &add(&masker, (Node){.op = IR_IF, .varying = true, OPERANDS(mask)})->body;
+        masker.region = &add(&masker, (KernelNode){.op = IR_IF, .varying = true, OPERANDS(mask)})->body;
     masker.mask = mask;
     mask_nodes(&masker, region_take(branch), false);
 }
 
-static void mask_if(Masker *masker, Node *node)
+static void mask_if(Masker *masker, KernelNode *node)
 {
     if (!node->varying) {
         mask_region(*masker, &node->body, false);
@@ -97,10 +97,10 @@ static void mask_if(Masker *masker, Node *node)
         mask_branch(*masker, &node->otherwise, add_and_not(masker, masker->mask, node->in[0]));
 }
 
-static void mask_loop(const Masker *masker, Node *node)
+static void mask_loop(const Masker *masker, KernelNode *node)
 {
     Masker inside = *masker;
-    Node *body = region_take(&node->body);
+    KernelNode *body = region_take(&node->body);
     inside.running = NULL;
     if (node->varying) {
         inside.running = slot_new(masker->kernel, IR_BOOL, NULL);
@@ -115,21 +115,21 @@ static void mask_loop(const Masker *masker, Node *node)
     region_append(masker->region, node);
 }
 
-static void check_index(const Masker *masker, const Node *access)
+static void check_index(const Masker *masker, const KernelNode *access)
 {
-    Node *index = access->in[access->argument_count - 1];
+    KernelNode *index = access->in[access->argument_count - 1];
     if (index->op == NODE_CONSTANT && index->constant.i >= 0 && index->constant.i < access->slot->length)
         return;
-    Node *check = add(masker, (Node){.op = NODE_CHECK_INDEX,
-                                     .index = access->slot->length,
-                                     .origin = access->origin,
-                                     .varying = index->varying || masker->mask != masker->every_point,
-                                     OPERANDS(index)});
+    KernelNode *check = add(masker, (KernelNode){.op = NODE_CHECK_INDEX,
+                                                 .index = access->slot->length,
+                                                 .origin = access->origin,
+                                                 .varying = index->varying || masker->mask != masker->every_point,
+                                                 OPERANDS(index)});
     if (check->varying)
         put_under_mask(masker, check);
 }
 
-static bool needs_mask(const Masker *masker, const Node *node)
+static bool needs_mask(const Masker *masker, const KernelNode *node)
 {
     bool some_rest = masker->mask != masker->every_point;
     switch (node->op) {
@@ -144,10 +144,10 @@ static bool needs_mask(const Masker *masker, const Node *node)
     }
 }
 
-static void mask_plain(const Masker *masker, Node *node)
+static void mask_plain(const Masker *masker, KernelNode *node)
 {
     if (node_is_derivative(node) && !node->varying) {
-        *node->results[0] = (Node){.op = NODE_CONSTANT, .id = node->results[0]->id, .live = true};
+        *node->results[0] = (KernelNode){.op = NODE_CONSTANT, .id = node->results[0]->id, .live = true};
         return;
     }
     if (node->slot && node->slot->length)
@@ -164,18 +164,18 @@ static void mask_plain(const Masker *masker, Node *node)
 /* After some points may have left the loop. */
 static void go_on_without_leavers(Masker *masker, bool is_loop_body)
 {
-    Node *running = get_running(masker);
+    KernelNode *running = get_running(masker);
     if (!is_loop_body) {
         masker->mask = add_and(masker, masker->mask, running);
         return;
     }
     masker->mask = running;
     Masker none_left = *masker;
-    none_left.region = &add(masker, (Node){.op = IR_IF, .varying = true, OPERANDS(running)})->otherwise;
-    add(&none_left, (Node){.op = IR_BREAK});
+    none_left.region = &add(masker, (KernelNode){.op = IR_IF, .varying = true, OPERANDS(running)})->otherwise;
+    add(&none_left, (KernelNode){.op = IR_BREAK});
 }
 
-static void mask_nodes(Masker *masker, Node *first, bool is_loop_body)
+static void mask_nodes(Masker *masker, KernelNode *first, bool is_loop_body)
 {
     FOR_EACH_NODE (node, first) {
         if (node->op == IR_IF) {
@@ -196,6 +196,6 @@ static void mask_nodes(Masker *masker, Node *first, bool is_loop_body)
 
 void kernel_mask(Kernel *kernel)
 {
-    Node *every_point = node_new(kernel, &(Node){.op = NODE_EVERY_POINT, .type = IR_BOOL, .varying = true});
+    KernelNode *every_point = node_new(kernel, &(KernelNode){.op = NODE_EVERY_POINT, .type = IR_BOOL, .varying = true});
     mask_region((Masker){.kernel = kernel, .every_point = every_point, .mask = every_point}, &kernel->body, false);
 }

@@ -27,19 +27,19 @@ void kernel_free(Kernel *kernel)
     arena_free(kernel->arena);
 }
 
-Node *node_new(Kernel *kernel, const Node *pattern)
+KernelNode *node_new(Kernel *kernel, const KernelNode *pattern)
 {
-    Node *node = arena_copy(kernel->arena, pattern, sizeof *pattern);
+    KernelNode *node = arena_copy(kernel->arena, pattern, sizeof *pattern);
     node->id = (int)kernel->nodes->len;
     node->in_count = pattern->argument_count;
-    node->in = ARENA_NEW(kernel->arena, Node *, node->in_count + 1); /* with room for a mask */
+    node->in = ARENA_NEW(kernel->arena, KernelNode *, node->in_count + 1); /* with room for a mask */
     for (int k = 0; k < node->in_count; k++)
         node->in[k] = pattern->in[k];
     g_ptr_array_add(kernel->nodes, node);
     return node;
 }
 
-Slot *slot_new(Kernel *kernel, IrType type, Node *owner)
+Slot *slot_new(Kernel *kernel, IrType type, KernelNode *owner)
 {
     Slot *slot = ARENA_NEW(kernel->arena, Slot, 1);
     *slot = (Slot){.id = (int)kernel->slots->len, .type = type, .owner = owner};
@@ -47,7 +47,7 @@ Slot *slot_new(Kernel *kernel, IrType type, Node *owner)
     return slot;
 }
 
-Node *region_append(Region *region, Node *node)
+KernelNode *region_append(Region *region, KernelNode *node)
 {
     *(region->last ? &region->last->next : &region->first) = node;
     region->last = node;
@@ -56,7 +56,7 @@ Node *region_append(Region *region, Node *node)
     return node;
 }
 
-Node *region_take(Region *region)
+KernelNode *region_take(Region *region)
 {
     region->last = NULL;
     return g_steal_pointer(&region->first);
@@ -64,13 +64,13 @@ Node *region_take(Region *region)
 
 static bool region_contains(const Region *region, NodeTest *test, const void *data)
 {
-    for (const Node *node = region->first; node; node = node->next)
+    for (const KernelNode *node = region->first; node; node = node->next)
         if (node_contains(node, test, data))
             return true;
     return false;
 }
 
-bool node_contains(const Node *node, NodeTest *test, const void *data)
+bool node_contains(const KernelNode *node, NodeTest *test, const void *data)
 {
     return test(node, data) || region_contains(&node->before, test, data) || region_contains(&node->body, test, data) ||
            region_contains(&node->otherwise, test, data);
@@ -78,26 +78,26 @@ bool node_contains(const Node *node, NodeTest *test, const void *data)
 
 static bool region_breaks_out(const Region *region)
 {
-    for (const Node *node = region->first; node; node = node->next)
+    for (const KernelNode *node = region->first; node; node = node->next)
         if (node_breaks_out(node))
             return true;
     return false;
 }
 
-bool node_breaks_out(const Node *node)
+bool node_breaks_out(const KernelNode *node)
 {
     if (node->op == IR_IF)
         return region_breaks_out(&node->body) || region_breaks_out(&node->otherwise);
     return node->op == IR_BREAK;
 }
 
-bool node_names_plain_space(const Node *name)
+bool node_names_plain_space(const KernelNode *name)
 {
     static const char *const plain[] = {"current", "camera", "world", "object", "shader", NULL};
     return name->op == NODE_CONSTANT && g_strv_contains(plain, name->constant.s);
 }
 
-bool node_is_pure(const Node *node)
+bool node_is_pure(const KernelNode *node)
 {
     switch (node->op) {
     case IR_SPACE: return node_names_plain_space(node->in[0]) && node_names_plain_space(node->in[1]);

@@ -10,7 +10,7 @@ static uint32_t indices_of(const Kernel *kernel, int op)
 {
     uint32_t indices = 0;
     for (guint id = 0; id < kernel->nodes->len; id++) {
-        const Node *node = kernel->nodes->pdata[id];
+        const KernelNode *node = kernel->nodes->pdata[id];
         if (node->live && node->op == op)
             indices |= 1U << node->index;
     }
@@ -35,7 +35,7 @@ bool kernel_runs_lights(const Kernel *kernel)
 bool kernel_uses_slopes(const Kernel *kernel)
 {
     for (guint id = 0; id < kernel->nodes->len; id++) {
-        const Node *node = kernel->nodes->pdata[id];
+        const KernelNode *node = kernel->nodes->pdata[id];
         if (!node->live)
             continue;
         if ((node_is_derivative(node) && node->varying) ||
@@ -48,7 +48,7 @@ bool kernel_uses_slopes(const Kernel *kernel)
 /* offset + factor * unknown. One unknown is enough to see that mix(Oi, 1, x) is 1. */
 typedef struct Line {
     float offset, factor;
-    const Node *unknown;
+    const KernelNode *unknown;
 } Line;
 
 static const Line anything = {NAN, 0, NULL};
@@ -75,13 +75,13 @@ static Line product(Line a, Line b)
     return a.factor == 0 ? scaled(b, a.offset) : b.factor == 0 ? scaled(a, b.offset) : anything;
 }
 
-static Line when_opaque(const Node *node, int depth);
+static Line when_opaque(const KernelNode *node, int depth);
 
 static Line slot_when_opaque(const Slot *slot, int depth)
 {
     Line line = anything;
     for (const GSList *write = slot->owner ? slot->writes : NULL; write; write = write->next) {
-        Line written = when_opaque(((const Node *)write->data)->in[0], depth);
+        Line written = when_opaque(((const KernelNode *)write->data)->in[0], depth);
         line = either(write == slot->writes ? written : line, written);
         if (isnan(line.offset))
             break;
@@ -89,7 +89,7 @@ static Line slot_when_opaque(const Slot *slot, int depth)
     return line;
 }
 
-static Line operation_when_opaque(const Node *node, int depth)
+static Line operation_when_opaque(const KernelNode *node, int depth)
 {
 #define OPERAND(k) when_opaque(node->in[k], depth)
     switch (node->op) {
@@ -110,7 +110,7 @@ static Line operation_when_opaque(const Node *node, int depth)
 }
 
 /* What the node is when Os and Oi come in as 1. */
-static Line when_opaque(const Node *node, int depth)
+static Line when_opaque(const KernelNode *node, int depth)
 {
     Line line = depth < DEEPEST_PROOF ? operation_when_opaque(node, depth + 1) : anything;
     return isfinite(line.offset) && isfinite(line.factor) ? line : (Line){0, 1, node};
@@ -118,7 +118,7 @@ static Line when_opaque(const Node *node, int depth)
 
 bool kernel_keeps_opaque(const Kernel *kernel)
 {
-    for (const Node *node = kernel->body.first; node; node = node->next) {
+    for (const KernelNode *node = kernel->body.first; node; node = node->next) {
         if (node->op != NODE_OUTPUT_GLOBAL || node->index != IR_GLOBAL_OI)
             continue;
         Line line = when_opaque(node->in[0], 0);

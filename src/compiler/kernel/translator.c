@@ -12,7 +12,7 @@ typedef struct Changed {
 
 typedef struct Loop {
     struct Loop *outer;
-    Node *node;
+    KernelNode *node;
     GArray *changed;
     Folder outside;
 } Loop;
@@ -23,8 +23,8 @@ Translator translator_start(const IrShader *shader)
     return (Translator){
         .folder = folder_start(kernel),
         .shader = shader,
-        .values = ARENA_NEW(kernel->arena, Node *, shader->value_count),
-        .variables = ARENA_NEW(kernel->arena, Node *, shader->variable_count),
+        .values = ARENA_NEW(kernel->arena, KernelNode *, shader->value_count),
+        .variables = ARENA_NEW(kernel->arena, KernelNode *, shader->variable_count),
         .arrays = ARENA_NEW(kernel->arena, Slot *, shader->variable_count),
     };
 }
@@ -35,20 +35,20 @@ Kernel *translator_finish(Translator *translator)
     return translator->folder.kernel;
 }
 
-Node *translator_value(Translator *translator, IrValue value)
+KernelNode *translator_value(Translator *translator, IrValue value)
 {
     const IrValueInfo *info = &translator->shader->values[value];
     return info->is_constant ? fold_constant(&translator->folder, info->type, info->constant)
                              : translator->values[value];
 }
 
-static Node *held_in(Translator *translator, Node *const *variables, IrVariable variable)
+static KernelNode *held_in(Translator *translator, KernelNode *const *variables, IrVariable variable)
 {
-    Node *node = variables[variable];
+    KernelNode *node = variables[variable];
     return node ? node : fold_zero(&translator->folder, translator->shader->variables[variable].type);
 }
 
-Node *translator_variable(Translator *translator, IrVariable variable)
+KernelNode *translator_variable(Translator *translator, IrVariable variable)
 {
     return held_in(translator, translator->variables, variable);
 }
@@ -63,31 +63,31 @@ Slot *translator_array(Translator *translator, IrVariable variable)
     return translator->arrays[variable];
 }
 
-static Node **copy_variables(const Translator *translator)
+static KernelNode **copy_variables(const Translator *translator)
 {
-    return g_memdup2(translator->variables, translator->shader->variable_count * sizeof(Node *));
+    return g_memdup2(translator->variables, translator->shader->variable_count * sizeof(KernelNode *));
 }
 
-static void restore_variables(Translator *translator, Node *const *saved)
+static void restore_variables(Translator *translator, KernelNode *const *saved)
 {
-    memcpy(translator->variables, saved, translator->shader->variable_count * sizeof(Node *));
+    memcpy(translator->variables, saved, translator->shader->variable_count * sizeof(KernelNode *));
 }
 
 /* A folder that adds to one of the node's regions. */
-static Folder within(const Folder *folder, Node *node, Region *region)
+static Folder within(const Folder *folder, KernelNode *node, Region *region)
 {
     region->depth = folder->region->depth + 1;
     return (Folder){.kernel = folder->kernel, .region = region, .parent = node, .known = folder->known};
 }
 
 /* It joins its region only when it is whole, so that fold_early can still put nodes before it. */
-static Node *control_new(Translator *translator, Node pattern)
+static KernelNode *control_new(Translator *translator, KernelNode pattern)
 {
     pattern.parent = translator->folder.parent;
     return node_new(translator->folder.kernel, &pattern);
 }
 
-static void add_branch(Translator *translator, Node *node, Region *region, const IrBlock *block)
+static void add_branch(Translator *translator, KernelNode *node, Region *region, const IrBlock *block)
 {
     Folder outside = translator->folder;
     translator->folder = within(&outside, node, region);
@@ -115,7 +115,8 @@ static bool block_breaks(const IrBlock *block)
 }
 
 /* Appends the IR_IF, and gives each variable what the branch taken left in it. */
-static void merge_branches(Translator *translator, Node *node, Node *const *start, Node *const *after_body)
+static void merge_branches(Translator *translator, KernelNode *node, KernelNode *const *start,
+                           KernelNode *const *after_body)
 {
     Folder *folder = &translator->folder;
     Folder before = within(folder, node, &node->before), body = within(folder, node, &node->body);
@@ -125,7 +126,7 @@ static void merge_branches(Translator *translator, Node *node, Node *const *star
     for (IrVariable variable = 0; variable < translator->shader->variable_count; variable++) {
         if (after_body[variable] == translator->variables[variable])
             continue;
-        Node *yes = held_in(translator, after_body, variable), *no = translator_variable(translator, variable);
+        KernelNode *yes = held_in(translator, after_body, variable), *no = translator_variable(translator, variable);
         Slot *slot = slot_new(folder->kernel, yes->type, node);
         fold_set(after_body[variable] == start[variable] ? &before : &body, slot, yes, NULL, NULL);
         fold_set(translator->variables[variable] == start[variable] ? &before : &otherwise, slot, no, NULL, NULL);
@@ -134,17 +135,17 @@ static void merge_branches(Translator *translator, Node *node, Node *const *star
 }
 
 /* With one way out of the loop and one way on, the way on needs no branch. */
-static void add_exit(Translator *translator, Node *condition, const IrBlock *leaving, const IrBlock *staying)
+static void add_exit(Translator *translator, KernelNode *condition, const IrBlock *leaving, const IrBlock *staying)
 {
-    g_autofree Node **start = copy_variables(translator);
-    Node *node = control_new(translator, (Node){.op = IR_IF, OPERANDS(condition)});
+    g_autofree KernelNode **start = copy_variables(translator);
+    KernelNode *node = control_new(translator, (KernelNode){.op = IR_IF, OPERANDS(condition)});
     add_branch(translator, node, &node->body, leaving);
     region_append(translator->folder.region, node);
     restore_variables(translator, start);
     translator_add_block(translator, staying);
 }
 
-static void add_if(Translator *translator, Node *condition, const IrBlock *body, const IrBlock *otherwise)
+static void add_if(Translator *translator, KernelNode *condition, const IrBlock *body, const IrBlock *otherwise)
 {
     if (condition->op == NODE_CONSTANT) {
         translator_add_block(translator, condition->constant.i ? body : otherwise);
@@ -153,10 +154,10 @@ static void add_if(Translator *translator, Node *condition, const IrBlock *body,
     } else if (block_breaks(otherwise)) {
         add_exit(translator, FOLD(&translator->folder, IR_NOT, IR_BOOL, condition), otherwise, body);
     } else {
-        g_autofree Node **start = copy_variables(translator);
-        Node *node = control_new(translator, (Node){.op = IR_IF, OPERANDS(condition)});
+        g_autofree KernelNode **start = copy_variables(translator);
+        KernelNode *node = control_new(translator, (KernelNode){.op = IR_IF, OPERANDS(condition)});
         add_branch(translator, node, &node->body, body);
-        g_autofree Node **after_body = copy_variables(translator);
+        g_autofree KernelNode **after_body = copy_variables(translator);
         restore_variables(translator, start);
         add_branch(translator, node, &node->otherwise, otherwise);
         merge_branches(translator, node, start, after_body);
@@ -181,7 +182,7 @@ static void begin_loop(Translator *translator, Loop *loop, const IrInstruction *
     bool repeats = !block_breaks(&instruction->body);
     *loop = (Loop){
         .outer = translator->loop,
-        .node = control_new(translator, (Node){.op = IR_LOOP, .origin = instruction, .bounded = !repeats}),
+        .node = control_new(translator, (KernelNode){.op = IR_LOOP, .origin = instruction, .bounded = !repeats}),
         .changed = g_array_new(false, false, sizeof(Changed)),
         .outside = translator->folder,
     };
@@ -194,7 +195,7 @@ static void begin_loop(Translator *translator, Loop *loop, const IrInstruction *
     translator->loop = loop;
     for (guint k = 0; k < loop->changed->len; k++) {
         Changed *changed = &g_array_index(loop->changed, Changed, k);
-        Node *start = translator_variable(translator, changed->variable);
+        KernelNode *start = translator_variable(translator, changed->variable);
         changed->outcome = slot_new(before.kernel, start->type, loop->node);
         if (repeats) {
             changed->carried = slot_new(before.kernel, start->type, NULL);
@@ -226,7 +227,7 @@ static void add_break(Translator *translator)
         const Changed *changed = &g_array_index(translator->loop->changed, Changed, k);
         fold_set(&translator->folder, changed->outcome, translator_variable(translator, changed->variable), NULL, NULL);
     }
-    fold_statement(&translator->folder, &(Node){.op = IR_BREAK});
+    fold_statement(&translator->folder, &(KernelNode){.op = IR_BREAK});
 }
 
 static void add_loop(Translator *translator, const IrInstruction *instruction)
@@ -238,49 +239,50 @@ static void add_loop(Translator *translator, const IrInstruction *instruction)
 }
 
 /* What is handed over as a whole plane must lie among the kernel's own. */
-static Node *own_copy(Translator *translator, Node *value)
+static KernelNode *own_copy(Translator *translator, KernelNode *value)
 {
     if (!node_is_leaf(value) || value->op == NODE_CONSTANT)
         return value;
-    return fold_shared(&translator->folder, &(Node){.op = NODE_COPY, .type = value->type, OPERANDS(value)});
+    return fold_shared(&translator->folder, &(KernelNode){.op = NODE_COPY, .type = value->type, OPERANDS(value)});
 }
 
 /* Loops at one position share their NODE_LIGHT_POINTS, and so the lights run once. */
-static Node *light_list(Translator *translator, Node *category, Node *const *position)
+static KernelNode *light_list(Translator *translator, KernelNode *category, KernelNode *const *position)
 {
-    Node *in[3];
-    Node points = {.op = NODE_LIGHT_POINTS, .in = in};
+    KernelNode *in[3];
+    KernelNode points = {.op = NODE_LIGHT_POINTS, .in = in};
     for (int c = 0; position && c < 3; c++)
         if (position[c]->op != NODE_GLOBAL || position[c]->index != IR_GLOBAL_P || position[c]->component != c)
             points.argument_count = 3;
     for (int c = 0; c < points.argument_count; c++)
         in[c] = own_copy(translator, position[c]);
-    Node *place = fold_early(&translator->folder, &points);
+    KernelNode *place = fold_early(&translator->folder, &points);
     return fold_early(
         &translator->folder,
-        &(Node){.op = NODE_LIGHT_LIST, .index = !position, OPERANDS(place, own_copy(translator, category))});
+        &(KernelNode){.op = NODE_LIGHT_LIST, .index = !position, OPERANDS(place, own_copy(translator, category))});
 }
 
-static Node *light_value(Translator *translator, Node *list, Node *number, IrGlobal global, int component)
+static KernelNode *light_value(Translator *translator, KernelNode *list, KernelNode *number, IrGlobal global,
+                               int component)
 {
     return fold_shared(
         &translator->folder,
-        &(Node){.op = NODE_LIGHT_VALUE, .index = global, .component = component, OPERANDS(list, number)});
+        &(KernelNode){.op = NODE_LIGHT_VALUE, .index = global, .component = component, OPERANDS(list, number)});
 }
 
 static void add_ambient(Translator *translator, const IrInstruction *instruction)
 {
-    Node *list = light_list(translator, fold_zero(&translator->folder, IR_STRING), NULL);
+    KernelNode *list = light_list(translator, fold_zero(&translator->folder, IR_STRING), NULL);
     for (int c = 0; c < 3; c++)
         translator->values[instruction->result + c] =
             light_value(translator, list, fold_int(&translator->folder, 0), IR_GLOBAL_CL, c);
 }
 
-static void add_light_loop(Translator *translator, const IrInstruction *instruction, Node *const *in)
+static void add_light_loop(Translator *translator, const IrInstruction *instruction, KernelNode *const *in)
 {
     Folder *folder = &translator->folder;
-    Node *list = light_list(translator, in[0], in + 1);
-    Node *count = fold_shared(folder, &(Node){.op = NODE_LIGHT_COUNT, .type = IR_INT, OPERANDS(list)});
+    KernelNode *list = light_list(translator, in[0], in + 1);
+    KernelNode *count = fold_shared(folder, &(KernelNode){.op = NODE_LIGHT_COUNT, .type = IR_INT, OPERANDS(list)});
 
     Loop loop;
     begin_loop(translator, &loop, instruction);
@@ -288,16 +290,16 @@ static void add_light_loop(Translator *translator, const IrInstruction *instruct
     Slot *counter = slot_new(folder->kernel, IR_INT, NULL);
     Folder before = within(&loop.outside, loop.node, &loop.node->before);
     fold_set(&before, counter, fold_int(folder, 0), NULL, NULL);
-    Node *number = fold_get(folder, counter, NULL, NULL);
+    KernelNode *number = fold_get(folder, counter, NULL, NULL);
     add_exit(translator, FOLD(folder, IR_EQUAL, IR_BOOL, number, count), &(IrBlock){&(IrInstruction){.op = IR_BREAK}},
              &(IrBlock){0});
 
     for (int c = 0; c < 3; c++) {
-        Node *from_light = light_value(translator, list, number, IR_GLOBAL_L, c);
+        KernelNode *from_light = light_value(translator, list, number, IR_GLOBAL_L, c);
         translator->values[instruction->result + c] = FOLD(folder, IR_NEGATE, IR_FLOAT, from_light);
         translator->values[instruction->result + 3 + c] = light_value(translator, list, number, IR_GLOBAL_CL, c);
     }
-    Node *lit = light_value(translator, list, number, IR_GLOBAL_LIT, 0);
+    KernelNode *lit = light_value(translator, list, number, IR_GLOBAL_LIT, 0);
     translator->light_list = list;
     translator->light_number = number;
     add_if(translator, FOLD(folder, IR_LESS, IR_BOOL, fold_float(folder, 0), lit), &instruction->body, &(IrBlock){0});
@@ -313,9 +315,9 @@ static IrType result_type(const Translator *translator, const IrInstruction *ins
 }
 
 /* For all that gives its results as NODE_RESULT. */
-static void add_call(Translator *translator, const IrInstruction *instruction, Node **in)
+static void add_call(Translator *translator, const IrInstruction *instruction, KernelNode **in)
 {
-    Node pattern = {
+    KernelNode pattern = {
         .op = instruction->op,
         .in = in,
         .argument_count = instruction->argument_count,
@@ -326,20 +328,20 @@ static void add_call(Translator *translator, const IrInstruction *instruction, N
         in[k] = own_copy(translator, in[k]);
 
     Kernel *kernel = translator->folder.kernel;
-    Node *call = (pattern.result_count ? fold_shared : fold_statement)(&translator->folder, &pattern);
+    KernelNode *call = (pattern.result_count ? fold_shared : fold_statement)(&translator->folder, &pattern);
     if (!call->results) {
-        call->results = ARENA_NEW(kernel->arena, Node *, call->result_count);
+        call->results = ARENA_NEW(kernel->arena, KernelNode *, call->result_count);
         for (int k = 0; k < call->result_count; k++)
-            call->results[k] = node_new(kernel, &(Node){.op = NODE_RESULT,
-                                                        .type = result_type(translator, instruction, k),
-                                                        .index = k,
-                                                        OPERANDS(call)});
+            call->results[k] = node_new(kernel, &(KernelNode){.op = NODE_RESULT,
+                                                              .type = result_type(translator, instruction, k),
+                                                              .index = k,
+                                                              OPERANDS(call)});
     }
     for (int k = 0; k < call->result_count; k++)
         translator->values[instruction->result + k] = call->results[k];
 }
 
-static void add_space(Translator *translator, const IrInstruction *instruction, Node **in)
+static void add_space(Translator *translator, const IrInstruction *instruction, KernelNode **in)
 {
     add_call(translator, instruction, in);
     if (!node_names_plain_space(in[0]) || !node_names_plain_space(in[1]))
@@ -349,17 +351,17 @@ static void add_space(Translator *translator, const IrInstruction *instruction, 
 }
 
 /* A message with a constant name is linked when the material is made. */
-static void add_query(Translator *translator, const IrInstruction *instruction, Node **in)
+static void add_query(Translator *translator, const IrInstruction *instruction, KernelNode **in)
 {
     if (instruction->query.source > IR_FROM_LIGHT || in[0]->op != NODE_CONSTANT) {
         add_call(translator, instruction, in);
         return;
     }
-    Node *light[] = {translator->light_list, translator->light_number, in[0]};
+    KernelNode *light[] = {translator->light_list, translator->light_number, in[0]};
     bool from_light = instruction->query.source == IR_FROM_LIGHT && translator->light_list;
     for (int k = 0; k < instruction->result_count; k++) {
         IrType type = result_type(translator, instruction, k);
-        Node message = {
+        KernelNode message = {
             .op = from_light ? NODE_LIGHT_MESSAGE : NODE_MESSAGE,
             .type = type,
             .in = from_light ? light : in,
@@ -372,7 +374,7 @@ static void add_query(Translator *translator, const IrInstruction *instruction, 
     }
 }
 
-static void add_access(Translator *translator, const IrInstruction *instruction, Node *const *in)
+static void add_access(Translator *translator, const IrInstruction *instruction, KernelNode *const *in)
 {
     IrVariable variable = instruction->variable;
     Slot *array = translator->shader->variables[variable].length ? translator_array(translator, variable) : NULL;
@@ -387,14 +389,14 @@ static void add_access(Translator *translator, const IrInstruction *instruction,
 
 static void add_instruction(Translator *translator, const IrInstruction *instruction)
 {
-    Node **in = ARENA_NEW(translator->folder.kernel->arena, Node *, instruction->argument_count);
+    KernelNode **in = ARENA_NEW(translator->folder.kernel->arena, KernelNode *, instruction->argument_count);
     for (int k = 0; k < instruction->argument_count; k++)
         in[k] = translator_value(translator, instruction->arguments[k]);
 
     switch (instruction->op) {
     case IR_ASSUME_RANGE:
     case IR_ASSUME_UNIT:
-        memcpy(&translator->values[instruction->result], in, instruction->result_count * sizeof(Node *));
+        memcpy(&translator->values[instruction->result], in, instruction->result_count * sizeof(KernelNode *));
         break;
     case IR_GET:
     case IR_SET: add_access(translator, instruction, in); break;

@@ -7,17 +7,17 @@
 typedef struct Translator {
     Folder folder;
     const IrShader *shader;
-    Node **values;    /* by IrValue */
-    Node **variables; /* by IrVariable: what each holds now, or NULL for zero */
-    Slot **arrays;    /* by IrVariable */
+    KernelNode **values;    /* by IrValue */
+    KernelNode **variables; /* by IrVariable: what each holds now, or NULL for zero */
+    Slot **arrays;          /* by IrVariable */
     struct Loop *loop;
-    Node *light_list, *light_number; /* within a light loop */
+    KernelNode *light_list, *light_number; /* within a light loop */
 } Translator;
 
 Translator translator_start(const IrShader *shader);
 Kernel *translator_finish(Translator *translator);
 
 void translator_add_block(Translator *translator, const IrBlock *block);
-Node *translator_value(Translator *translator, IrValue value);
-Node *translator_variable(Translator *translator, IrVariable variable);
+KernelNode *translator_value(Translator *translator, IrValue value);
+KernelNode *translator_variable(Translator *translator, IrVariable variable);
 Slot *translator_array(Translator *translator, IrVariable variable);

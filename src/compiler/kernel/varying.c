@@ -12,7 +12,7 @@ static bool spread(bool *flag, bool varying)
     return changed;
 }
 
-static bool varies_of_itself(const Node *node)
+static bool varies_of_itself(const KernelNode *node)
 {
     if (node->op == IR_GET)
         return node->slot->varying;
@@ -23,7 +23,7 @@ static bool varies_of_itself(const Node *node)
     return node->op == NODE_LIGHT_VALUE || node->op == IR_PRINT || node_is_lookup(node);
 }
 
-static bool has_varying_operand(const Node *node)
+static bool has_varying_operand(const KernelNode *node)
 {
     if (node->op == NODE_LIGHT_POINTS || node->op == NODE_LIGHT_LIST)
         return false;
@@ -33,16 +33,16 @@ static bool has_varying_operand(const Node *node)
     return false;
 }
 
-static bool spread_to_loop(const Node *exit)
+static bool spread_to_loop(const KernelNode *exit)
 {
     bool parts = false;
-    Node *around = exit->parent;
+    KernelNode *around = exit->parent;
     for (; around->op != IR_LOOP; around = around->parent)
         parts |= around->varying;
     return spread(&around->varying, parts);
 }
 
-static bool spread_through(Node *node)
+static bool spread_through(KernelNode *node)
 {
     if (node->op == IR_BREAK)
         return spread_to_loop(node);
@@ -50,7 +50,7 @@ static bool spread_through(Node *node)
     return (node->op == IR_SET && spread(&node->slot->varying, node->varying)) || changed;
 }
 
-static bool is_output(const Node *node)
+static bool is_output(const KernelNode *node)
 {
     return node->op == NODE_OUTPUT_GLOBAL || node->op == NODE_OUTPUT_PARAMETER;
 }
@@ -58,13 +58,13 @@ static bool is_output(const Node *node)
 /* A light may leave one value for the whole grid, if it does so for all of a colour's or vector's components. */
 static void spread_across_outputs(const Kernel *kernel)
 {
-    for (Node *node = kernel->body.first; node; node = node->next) {
+    for (KernelNode *node = kernel->body.first; node; node = node->next) {
         if (!is_output(node) || node->component != 0)
             continue;
         bool varying = kernel->shader->kind != SHADER_LIGHT;
-        for (Node *other = node; other; other = other->next)
+        for (KernelNode *other = node; other; other = other->next)
             varying |= other->op == node->op && other->index == node->index && other->varying;
-        for (Node *other = node; other; other = other->next)
+        for (KernelNode *other = node; other; other = other->next)
             if (other->op == node->op && other->index == node->index)
                 other->varying = varying;
     }
@@ -75,7 +75,7 @@ void kernel_find_varying(Kernel *kernel)
     for (bool changed = true; changed;) {
         changed = false;
         for (guint id = 0; id < kernel->nodes->len; id++) {
-            Node *node = kernel->nodes->pdata[id];
+            KernelNode *node = kernel->nodes->pdata[id];
             changed |= node->live && spread_through(node);
         }
     }

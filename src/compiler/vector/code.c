@@ -16,7 +16,7 @@ static int count_calls(Kernel *const *kernels, const IrFunction *function)
     int count = 0;
     for (KernelPurpose purpose = 0; purpose < KERNEL_PURPOSE_COUNT && kernels[purpose]; purpose++) {
         for (guint id = 0; id < kernels[purpose]->nodes->len; id++) {
-            const Node *node = kernels[purpose]->nodes->pdata[id];
+            const KernelNode *node = kernels[purpose]->nodes->pdata[id];
             count += node->live && node->op == IR_CALL && (!function || node->origin->function == function);
         }
     }

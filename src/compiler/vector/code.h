@@ -42,7 +42,7 @@ typedef struct CodeLink {
 } CodeLink;
 
 typedef struct CodeSite {
-    int op;    /* as in Node */
+    int op;    /* as in KernelNode */
     int index; /* likewise */
     CodeLocation where;
     int argument_count, result_count;

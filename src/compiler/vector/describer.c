@@ -89,7 +89,7 @@ void describe_kernel(Describer *describer, const Kernel *kernel, KernelPurpose p
     header->uses_slopes = kernel_uses_slopes(kernel);
     header->runs_lights = kernel_runs_lights(kernel);
     header->keeps_opaque = kernel_keeps_opaque(kernel);
-    for (const Node *node = kernel->body.first; node; node = node->next) {
+    for (const KernelNode *node = kernel->body.first; node; node = node->next) {
         if (node->op == NODE_OUTPUT_GLOBAL && node->varying)
             header->varying_writes |= 1U << node->index;
         if (node->op == NODE_OUTPUT_PARAMETER) {
@@ -110,7 +110,7 @@ static CodeLocation locate(const IrShader *shader, Location where)
     return (CodeLocation){0, where.line, where.column};
 }
 
-int describe_site(Describer *describer, const Node *node)
+int describe_site(Describer *describer, const KernelNode *node)
 {
     g_autoptr(GString) types = g_string_new("");
     for (int k = 0; (node->op == IR_FORMAT || node->op == IR_PRINT) && k < node->argument_count; k++)
@@ -127,7 +127,7 @@ int describe_site(Describer *describer, const Node *node)
                   });
 }
 
-int describe_link(Describer *describer, const Node *node)
+int describe_link(Describer *describer, const KernelNode *node)
 {
     CodeLink link = {.parameter = node->index};
     if (node->op != NODE_PARAMETER) {

@@ -17,10 +17,10 @@ GBytes *describer_finish(Describer *describer);
 void describe_kernel(Describer *describer, const Kernel *kernel, KernelPurpose purpose);
 
 int describe_string(Describer *describer, const char *interned);
-int describe_site(Describer *describer, const Node *node);
+int describe_site(Describer *describer, const KernelNode *node);
 
 /* For a varying NODE_PARAMETER, a NODE_MESSAGE or a NODE_LIGHT_MESSAGE. */
-int describe_link(Describer *describer, const Node *node);
+int describe_link(Describer *describer, const KernelNode *node);
 
 static inline CodeParameter *described_parameter(const Describer *describer, int index)
 {

@@ -11,7 +11,7 @@ typedef struct Emitter {
     const char *symbol; /* begins the name of each function */
     int *node_planes;   /* by id, for those that are in planes */
     int *slot_planes;
-    const Node *segment; /* the one being written */
+    const KernelNode *segment; /* the one being written */
 } Emitter;
 
 #define emit_line(emitter, ...) listing_line(&(emitter)->listing, __VA_ARGS__)
@@ -20,14 +20,14 @@ typedef struct Emitter {
 const char *emit_type(IrType type);
 
 /* The node's value where the emitter is now. */
-const char *emit_value(Emitter *emitter, const Node *node);
+const char *emit_value(Emitter *emitter, const KernelNode *node);
 
 /* Memory holds all types as the bits of floats. */
-const char *emit_bits(Emitter *emitter, const Node *node);
+const char *emit_bits(Emitter *emitter, const KernelNode *node);
 const char *emit_from_bits(Emitter *emitter, IrType type, const char *bits);
 
 /* How to work out a node that has one value and no effect. */
-const char *emit_expression(Emitter *emitter, const Node *node);
+const char *emit_expression(Emitter *emitter, const KernelNode *node);
 
 /* Each takes a kernel that is ready for it, and appends a function to `out`. */
 void emit_kernel(GString *out, Describer *describer, const Kernel *kernel, const char *symbol, const char *name);

@@ -12,7 +12,7 @@ const char *emit_from_bits(Emitter *emitter, IrType type, const char *bits)
     return type == IR_FLOAT ? bits : emit_text(emitter, type == IR_BOOL ? "bits_to_bool(%s)" : "(vi)%s", bits);
 }
 
-const char *emit_bits(Emitter *emitter, const Node *node)
+const char *emit_bits(Emitter *emitter, const KernelNode *node)
 {
     const char *value = emit_value(emitter, node);
     if (node->type == IR_FLOAT)
@@ -20,7 +20,7 @@ const char *emit_bits(Emitter *emitter, const Node *node)
     return emit_text(emitter, node->type == IR_BOOL ? "bool_to_bits(%s)" : "(vf)%s", value);
 }
 
-static const char *constant(Emitter *emitter, const Node *node)
+static const char *constant(Emitter *emitter, const KernelNode *node)
 {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
     switch (node->type) {
@@ -36,7 +36,7 @@ static const char *constant(Emitter *emitter, const Node *node)
 }
 
 /* `planes` is a Planes. */
-static const char *linked(Emitter *emitter, const Node *node, const char *planes)
+static const char *linked(Emitter *emitter, const KernelNode *node, const char *planes)
 {
     if (node->component == MESSAGE_FOUND)
         return emit_text(emitter, "splat_bool(%s.found)", planes);
@@ -45,12 +45,12 @@ static const char *linked(Emitter *emitter, const Node *node, const char *planes
     return emit_text(emitter, "LINKED(%s, %d)", planes, node->component);
 }
 
-static const char *own_link(Emitter *emitter, const Node *node)
+static const char *own_link(Emitter *emitter, const KernelNode *node)
 {
     return linked(emitter, node, emit_text(emitter, "links[%d]", describe_link(emitter->describer, node)));
 }
 
-static const char *leaf(Emitter *emitter, const Node *node)
+static const char *leaf(Emitter *emitter, const KernelNode *node)
 {
     const Describer *describer = emitter->describer;
     switch (node->op) {
@@ -72,11 +72,11 @@ static const char *leaf(Emitter *emitter, const Node *node)
     }
 }
 
-const char *emit_value(Emitter *emitter, const Node *node)
+const char *emit_value(Emitter *emitter, const KernelNode *node)
 {
     if (node_is_leaf(node))
         return leaf(emitter, node);
-    const Node *home = node->op == NODE_RESULT ? node->in[0]->segment : node->segment;
+    const KernelNode *home = node->op == NODE_RESULT ? node->in[0]->segment : node->segment;
     if (!node->in_planes || home == emitter->segment)
         return emit_text(emitter, "v%d", node->id);
     return emit_from_bits(emitter, node->type, emit_text(emitter, "AT(PLANE(%d) + i)", emitter->node_planes[node->id]));
@@ -121,7 +121,7 @@ static const char *const forms[][2] = {
 };
 
 /* As in a highlight, pow(max(cosine, 0), size). */
-static bool is_cut_at_zero(const Node *node)
+static bool is_cut_at_zero(const KernelNode *node)
 {
     for (int k = 0; node->op == IR_MAX && k < 2; k++)
         if (node->in[k]->op == NODE_CONSTANT && node->in[k]->constant.f == 0)
@@ -129,7 +129,7 @@ static bool is_cut_at_zero(const Node *node)
     return false;
 }
 
-static const char *form_of(const Node *node)
+static const char *form_of(const KernelNode *node)
 {
     if (node->op == IR_POW && is_cut_at_zero(node->in[0]))
         return "power_of_magnitude($0, $1)";
@@ -141,7 +141,7 @@ static const char *form_of(const Node *node)
     return type != IR_FLOAT && forms[node->op][1] ? forms[node->op][1] : forms[node->op][0];
 }
 
-static const char *from_light(Emitter *emitter, const Node *node)
+static const char *from_light(Emitter *emitter, const KernelNode *node)
 {
     int entry = node->op == NODE_LIGHT_MESSAGE ? LIGHT_FIRST_MESSAGE + describe_link(emitter->describer, node)
                 : node->index == IR_GLOBAL_L   ? LIGHT_L
@@ -151,7 +151,7 @@ static const char *from_light(Emitter *emitter, const Node *node)
     return linked(emitter, node, emit_text(emitter, "v%d->lights[%s[0]][%d]", node->in[0]->id, number, entry));
 }
 
-const char *emit_expression(Emitter *emitter, const Node *node)
+const char *emit_expression(Emitter *emitter, const KernelNode *node)
 {
     if (node->op == NODE_LIGHT_VALUE || node->op == NODE_LIGHT_MESSAGE)
         return from_light(emitter, node);

@@ -6,7 +6,7 @@
 
 static void emit_region(Emitter *emitter, const Region *region);
 
-static void define(Emitter *emitter, const Node *node, const char *value)
+static void define(Emitter *emitter, const KernelNode *node, const char *value)
 {
     if (node->varying)
         emit_line(emitter, "%s v%d = %s;", emit_type(node->type), node->id, value);
@@ -16,13 +16,14 @@ static void define(Emitter *emitter, const Node *node, const char *value)
         emit_line(emitter, "AT(PLANE(%d) + i) = %s;", emitter->node_planes[node->id], emit_bits(emitter, node));
 }
 
-static const char *mask_of(Emitter *emitter, const Node *node)
+static const char *mask_of(Emitter *emitter, const KernelNode *node)
 {
     return node_mask(node) ? emit_value(emitter, node_mask(node)) : "splat_bool(1)";
 }
 
 /* Each argument as `form` shows it, with commas between. */
-static const char *argument_list(Emitter *emitter, const Node *node, const char *(*form)(Emitter *, const Node *))
+static const char *argument_list(Emitter *emitter, const KernelNode *node,
+                                 const char *(*form)(Emitter *, const KernelNode *))
 {
     g_autoptr(GString) list = g_string_new("");
     for (int k = 0; k < node->argument_count; k++)
@@ -37,7 +38,7 @@ static bool is_memory(const Slot *slot)
     return slot->in_planes || slot->length;
 }
 
-static void declare_slots(Emitter *emitter, const Node *segment)
+static void declare_slots(Emitter *emitter, const KernelNode *segment)
 {
     for (guint id = 0; id < emitter->kernel->slots->len; id++) {
         const Slot *slot = emitter->kernel->slots->pdata[id];
@@ -58,13 +59,13 @@ static const char *slot_start(Emitter *emitter, const Slot *slot)
 }
 
 /* The index, length and step that access.h's functions take. */
-static const char *slot_indexing(Emitter *emitter, const Slot *slot, const Node *index)
+static const char *slot_indexing(Emitter *emitter, const Slot *slot, const KernelNode *index)
 {
     return emit_text(emitter, "%s%s, %d, %s", emit_value(emitter, index), index->varying ? "" : "[0]", slot->length,
                      slot->in_planes ? "stride" : "LANES");
 }
 
-static const char *slot_place(Emitter *emitter, const Slot *slot, const Node *index)
+static const char *slot_place(Emitter *emitter, const Slot *slot, const KernelNode *index)
 {
     if (!is_memory(slot))
         return emit_text(emitter, "s%d", slot->id);
@@ -73,20 +74,20 @@ static const char *slot_place(Emitter *emitter, const Slot *slot, const Node *in
     return emit_text(emitter, "AT(%s + element(%s))", slot_start(emitter, slot), slot_indexing(emitter, slot, index));
 }
 
-static void emit_get(Emitter *emitter, const Node *node)
+static void emit_get(Emitter *emitter, const KernelNode *node)
 {
     const Slot *slot = node->slot;
-    const Node *index = slot->length ? node->in[0] : NULL;
+    const KernelNode *index = slot->length ? node->in[0] : NULL;
     const char *held = index && index->varying ? emit_text(emitter, "gather(%s, %s)", slot_start(emitter, slot),
                                                            slot_indexing(emitter, slot, index))
                                                : slot_place(emitter, slot, index);
     define(emitter, node, is_memory(slot) ? emit_from_bits(emitter, slot->type, held) : held);
 }
 
-static void emit_set(Emitter *emitter, const Node *node)
+static void emit_set(Emitter *emitter, const KernelNode *node)
 {
     const Slot *slot = node->slot;
-    const Node *index = slot->length ? node->in[1] : NULL;
+    const KernelNode *index = slot->length ? node->in[1] : NULL;
     const char *value = (is_memory(slot) ? emit_bits : emit_value)(emitter, node->in[0]);
     if (index && index->varying) {
         emit_line(emitter, "scatter(%s, %s, %s, %s);", slot_start(emitter, slot), slot_indexing(emitter, slot, index),
@@ -103,19 +104,19 @@ static void emit_set(Emitter *emitter, const Node *node)
 
 /* Cuts. */
 
-static const char *plane_of(Emitter *emitter, const Node *node)
+static const char *plane_of(Emitter *emitter, const KernelNode *node)
 {
     return node ? emit_text(emitter, "PLANE(%d)", emitter->node_planes[node->id]) : "0";
 }
 
-static const char *cut_operand(Emitter *emitter, const Node *node)
+static const char *cut_operand(Emitter *emitter, const KernelNode *node)
 {
     if (node->varying)
         return emit_text(emitter, "{%s, {0}}", plane_of(emitter, node));
     return emit_text(emitter, "{0, {(%s)[0]}}", emit_bits(emitter, node));
 }
 
-static void emit_cut(Emitter *emitter, const Node *node)
+static void emit_cut(Emitter *emitter, const KernelNode *node)
 {
     const char *active = plane_of(emitter, node_mask(node));
     if (node_is_derivative(node))
@@ -139,12 +140,12 @@ static void emit_cut(Emitter *emitter, const Node *node)
 
 /* Calls. */
 
-static const char *word(Emitter *emitter, const Node *node)
+static const char *word(Emitter *emitter, const KernelNode *node)
 {
     return emit_text(emitter, "{(%s)[0]}", emit_bits(emitter, node));
 }
 
-static void emit_question(Emitter *emitter, const Node *node)
+static void emit_question(Emitter *emitter, const KernelNode *node)
 {
     int site = describe_site(emitter->describer, node), room = node->result_count + 1;
     if (node->varying) {
@@ -163,7 +164,7 @@ static void emit_question(Emitter *emitter, const Node *node)
     }
 }
 
-static void emit_call(Emitter *emitter, const Node *node)
+static void emit_call(Emitter *emitter, const KernelNode *node)
 {
     g_autoptr(GString) results = g_string_new("");
     for (int k = 0; k < node->result_count; k++) {
@@ -177,7 +178,7 @@ static void emit_call(Emitter *emitter, const Node *node)
             define(emitter, node->results[k], emit_text(emitter, "r%d_%d", node->id, k));
 }
 
-static void emit_check(Emitter *emitter, const Node *node)
+static void emit_check(Emitter *emitter, const KernelNode *node)
 {
     const char *value = emit_value(emitter, node->in[0]);
     bool is_index = node->op == NODE_CHECK_INDEX;
@@ -191,7 +192,7 @@ static void emit_check(Emitter *emitter, const Node *node)
         emit_line(emitter, "    call->host->ask(call, %d, 0, 0);", site);
 }
 
-static void emit_output(Emitter *emitter, const Node *node)
+static void emit_output(Emitter *emitter, const KernelNode *node)
 {
     const char *planes = "exports";
     int plane = node->component;
@@ -205,7 +206,7 @@ static void emit_output(Emitter *emitter, const Node *node)
 
 /* Control. */
 
-static void emit_if(Emitter *emitter, const Node *node)
+static void emit_if(Emitter *emitter, const KernelNode *node)
 {
     emit_region(emitter, &node->before);
     if (node->in[0]->varying && !emitter->segment)
@@ -222,13 +223,13 @@ static void emit_if(Emitter *emitter, const Node *node)
 
 static bool steers_grid(const Region *region)
 {
-    for (const Node *node = region->first; node; node = node->next)
+    for (const KernelNode *node = region->first; node; node = node->next)
         if (node->op == NODE_SEGMENT || node_is_cut(node) || steers_grid(&node->body) || steers_grid(&node->otherwise))
             return true;
     return false;
 }
 
-static void emit_loop(Emitter *emitter, const Node *node)
+static void emit_loop(Emitter *emitter, const KernelNode *node)
 {
     emit_region(emitter, &node->before);
     emit_line(emitter, "for (;;) {");
@@ -240,7 +241,7 @@ static void emit_loop(Emitter *emitter, const Node *node)
     emit_line(emitter, "}");
 }
 
-static void emit_segment(Emitter *emitter, const Node *node)
+static void emit_segment(Emitter *emitter, const KernelNode *node)
 {
     emit_line(emitter, "for (long i = 0; i < count; i += LANES) {");
     emit_line(emitter, "int turns = MOST_TURNS;");
@@ -251,7 +252,7 @@ static void emit_segment(Emitter *emitter, const Node *node)
     emit_line(emitter, "}");
 }
 
-static void emit_node(Emitter *emitter, const Node *node)
+static void emit_node(Emitter *emitter, const KernelNode *node)
 {
     switch (node->op) {
     case IR_GET: emit_get(emitter, node); break;
@@ -277,13 +278,13 @@ static void emit_node(Emitter *emitter, const Node *node)
 
 static void emit_region(Emitter *emitter, const Region *region)
 {
-    for (const Node *node = region->first; node; node = node->next)
+    for (const KernelNode *node = region->first; node; node = node->next)
         emit_node(emitter, node);
 }
 
 /* Whole functions. */
 
-static bool has_value(const Node *node)
+static bool has_value(const KernelNode *node)
 {
     if (node->op < NODE_CONSTANT)
         return node->op < IR_CALL || node->op == IR_GET;
@@ -293,7 +294,7 @@ static bool has_value(const Node *node)
 static void declare_uniform_nodes(Emitter *emitter)
 {
     for (guint id = 0; id < emitter->kernel->nodes->len; id++) {
-        const Node *node = emitter->kernel->nodes->pdata[id];
+        const KernelNode *node = emitter->kernel->nodes->pdata[id];
         if (!node->live || node->varying || !has_value(node))
             continue;
         if (node_is_cut(node))
@@ -309,7 +310,7 @@ static int assign_planes(Emitter *emitter)
     const Kernel *kernel = emitter->kernel;
     int count = 0;
     for (guint id = 0; id < kernel->nodes->len; id++) {
-        const Node *node = kernel->nodes->pdata[id];
+        const KernelNode *node = kernel->nodes->pdata[id];
         if (node->in_planes || (node->op == NODE_RESULT && node->in[0]->live && node_is_cut(node->in[0])))
             emitter->node_planes[id] = count++;
     }
