@@ -5,7 +5,7 @@ import sys
 
 import numpy
 from PIL import Image
-from studio import SCENE, SHADER, Studio, expect, run_tests
+from shot import SCENE, SHADER, Studio, expect, run_tests
 
 TINTS = "flat.tint=[1,0,0],#00ff00"
 
