@@ -83,6 +83,7 @@ static void release_row(Row *row)
     for (Retired *retired = atomic_exchange(&row->retired, NULL), *next; retired; retired = next) {
         next = retired->next;
         arena_free(retired->arena);
+        g_free(retired);
     }
 }
 
@@ -154,19 +155,46 @@ void buckets_finish(Buckets *buckets, const Bucket *bucket)
         release_row(&buckets->rows[i]);
 }
 
+static Arena *arena_until(Row *row)
+{
+    Arena *arena = arena_new();
+    Retired *retired = g_new(Retired, 1);
+    *retired = (Retired){row->retired, arena};
+    while (!atomic_compare_exchange_weak(&row->retired, &retired->next, retired))
+        ;
+    return arena;
+}
+
+/* Buckets overlap by the filter's reach, so this leaves out the strata that the neighbours sample too. */
+static bool is_seen_alone(const View *view, const Bucket *bucket, const ScreenBound *bound)
+{
+    const PixelRect *own = &bucket->pixels;
+    ScreenBound neighbours = strata_of(view, (PixelRect){own->x_end, own->y_end, own->x_min, own->y_min});
+    return neighbours.max[0] < bound->min[0] && neighbours.max[1] < bound->min[1] &&
+           bound->max[0] < neighbours.min[0] && bound->max[1] < neighbours.min[1];
+}
+
+static Arena *passing_memory(Buckets *buckets, Worker *worker, const Bucket *current)
+{
+    __auto_type passing = &worker->passing;
+    if (!passing->arena)
+        passing->arena = arena_until(&buckets->rows[buckets->row_count]);
+    else if (passing->x != current->pixels.x_min || passing->y != current->pixels.y_min)
+        arena_reset(passing->arena);
+    passing->x = current->pixels.x_min;
+    passing->y = current->pixels.y_min;
+    return passing->arena;
+}
+
 Arena *buckets_memory(Buckets *buckets, Worker *worker, const Bucket *current, ScreenBound bound)
 {
+    if (current && is_seen_alone(buckets->view, current, &bound))
+        return passing_memory(buckets, worker, current);
     int last_row = ((bound.max[1] | 3) / buckets->view->samples[1] - buckets->crop.y_min) / buckets->size;
     int row = current ? CLAMP(last_row, current->row, buckets->row_count - 1) : buckets->row_count;
     __auto_type remembered = &worker->lasting[row % REMEMBERED_ROWS];
-    if (remembered->arena && remembered->row == row)
-        return remembered->arena;
-
+    if (!remembered->arena || remembered->row != row)
+        remembered->arena = arena_until(&buckets->rows[row]);
     remembered->row = row;
-    remembered->arena = arena_new();
-    Retired *retired = ARENA_NEW(remembered->arena, Retired, 1);
-    *retired = (Retired){buckets->rows[row].retired, remembered->arena};
-    while (!atomic_compare_exchange_weak(&buckets->rows[row].retired, &retired->next, retired))
-        ;
     return remembered->arena;
 }

@@ -21,6 +21,12 @@ typedef struct Worker {
         Arena *arena;
     } lasting[REMEMBERED_ROWS];
 
+    /* And for what only one bucket can see. It is used again for the next, while it is still in the cache. */
+    struct {
+        int x, y;
+        Arena *arena;
+    } passing;
+
     bool counting;
     ReyesStats stats; /* its mean area is still a sum */
     int64_t micropolygons_measured;
