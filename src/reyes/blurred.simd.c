@@ -7,6 +7,9 @@
  */
 #include "reyes/deposit.h"
 
+/* Past this many pixels each way, four searches of a quarter of the lens cost less than one of the whole. */
+#define WIDEST_SEARCH 3.5f
+
 /* A vector of micropolygons between two poses. x and y are scaled to pixels at a depth of 1. */
 typedef struct Sweep {
     Corners start[3], travel[3];
@@ -40,6 +43,7 @@ typedef struct Blur {
 typedef struct Reach {
     vint first[2], last[2];
     vfloat hem_share;
+    vfloat lens_spread; /* the share of its width that the lens adds */
 } Reach;
 
 SIMD_INLINE vmask load_sweep(const Blur *blur, const Lattice *lattice, int offset, int pose, Sweep *sweep)
@@ -81,7 +85,7 @@ SIMD_INLINE Interval interval_product(Interval a, vfloat b_low, vfloat b_high)
 }
 
 /* Where the micropolygons can be seen between two times and through a part of the lens. */
-SIMD_INLINE vmask find_reach(const Blur *blur, const Sweep *sweep, const float time[2], const float *const lens[2],
+SIMD_INLINE vmask find_reach(const Blur *blur, const Sweep *sweep, const float time[2], const LensPart *lens,
                              Reach *reach)
 {
     const Camera *camera = blur->camera;
@@ -106,7 +110,7 @@ SIMD_INLINE vmask find_reach(const Blur *blur, const Sweep *sweep, const float t
     Interval over_z = {1 / space[2].high, 1 / v_max(space[2].low, near)};
     Interval defocus = {blur->per_focal_distance - over_z.high, blur->per_focal_distance - over_z.low};
     vmask crosses_near = v_less(space[2].low, near);
-    vfloat size = {0};
+    vfloat size = reach->lens_spread = v_splat(0);
     float margin = surface_margin(blur->deposit.grid->surface);
     for (int axis = 0; axis < 2; axis++) {
         Interval seen = raster[axis];
@@ -116,8 +120,10 @@ SIMD_INLINE vmask find_reach(const Blur *blur, const Sweep *sweep, const float t
                               v_select(crosses_near, clipped.high, seen.high)};
         }
         if (blur->lens[axis] != 0) {
-            Interval shift = interval_product(defocus, v_splat(lens[axis][0] * blur->lens[axis]),
-                                              v_splat(lens[axis][1] * blur->lens[axis]));
+            const float *across = axis ? lens->y : lens->x;
+            Interval shift =
+                interval_product(defocus, v_splat(across[0] * blur->lens[axis]), v_splat(across[1] * blur->lens[axis]));
+            reach->lens_spread += 0.5f * (shift.high - shift.low);
             seen = (Interval){seen.low + shift.low, seen.high + shift.high};
         }
         size += seen.high - seen.low;
@@ -275,9 +281,26 @@ static void empty_queue(const Blur *blur)
     queue->count = 0;
 }
 
-SIMD_INLINE void sample_slice(const Blur *blur, const Sweep *sweep, const Slice *slice, const Reach *reach, vmask live)
+/* Those that have one part of a slice's lens: every 2^level-th each way, from x and y. */
+typedef struct Pixels {
+    int part, level, x, y;
+} Pixels;
+
+SIMD_INLINE vint first_in_row(const Blur *blur, const Slice *slice, Pixels pixels, vint left, vint y)
 {
-    vint pixel[2] = {reach->first[0], reach->first[1]};
+    if (!pixels.level)
+        return left;
+    vuint row = (vuint)(y & (blur->pattern->period - 1));
+    return left + ((pixels.x - (vint)LENS_ROW_SHIFT(slice, row) - left) & ((1 << pixels.level) - 1));
+}
+
+SIMD_INLINE void sample_pixels(const Blur *blur, const Sweep *sweep, const Slice *slice, const Reach *reach,
+                               Pixels pixels, vmask live)
+{
+    int stride = 1 << pixels.level;
+    vint pixel[2] = {[1] = reach->first[1] + ((pixels.y - reach->first[1]) & (stride - 1))};
+    pixel[0] = first_in_row(blur, slice, pixels, reach->first[0], pixel[1]);
+    live &= ~v_less_int(reach->last[1], pixel[1]);
     while (v_any(live)) {
         Rays rays = load_rays(blur, slice, pixel, sweep);
         vfloat depth;
@@ -288,31 +311,46 @@ SIMD_INLINE void sample_slice(const Blur *blur, const Sweep *sweep, const Slice 
             empty_queue(blur);
         blur->stats->sample_tests += LANES;
 
-        vmask stays_in_row = v_less_int(pixel[0], reach->last[0]);
-        pixel[0] = v_select_int(stays_in_row, pixel[0] + 1, reach->first[0]);
-        pixel[1] = v_select_int(stays_in_row, pixel[1], pixel[1] + 1);
+        vmask leaves_row = v_less_int(reach->last[0], pixel[0] + stride);
+        pixel[1] = v_select_int(leaves_row, pixel[1] + stride, pixel[1]);
+        pixel[0] =
+            v_select_int(leaves_row, first_in_row(blur, slice, pixels, reach->first[0], pixel[1]), pixel[0] + stride);
         live &= ~v_less_int(reach->last[1], pixel[1]);
+    }
+}
+
+/* A wide blur is searched a part of the lens at a time: a smaller box, and fewer of its pixels. */
+static void sample_lens_part(const Blur *blur, const Sweep *sweep, const Slice *slice, Pixels pixels, vmask real)
+{
+    Reach reach;
+    vmask live = real & find_reach(blur, sweep, slice->time, &slice->parts[pixels.part], &reach);
+    if (!v_any(live))
+        return;
+    if (pixels.level == LENS_LEVELS ||
+        !v_any(real & v_less(v_splat(WIDEST_SEARCH * (float)(1 << pixels.level)), reach.lens_spread))) {
+        sample_pixels(blur, sweep, slice, &reach, pixels, live);
+        return;
+    }
+    for (int i = 0; i < 4; i++) {
+        int x = pixels.x | (i & 1) << pixels.level, y = pixels.y | (i >> 1) << pixels.level;
+        sample_lens_part(blur, sweep, slice,
+                         (Pixels){lens_quarter(pixels.part, pixels.level, x, y), pixels.level + 1, x, y}, real);
     }
 }
 
 static void sample_sweep(const Blur *blur, const Lattice *lattice, int offset, int pose)
 {
-    static const float whole_lens[2] = {-1, 1};
+    static const LensPart whole_lens = {{-1, 1}, {-1, 1}};
     Sweep sweep;
     Reach reach;
-    vmask live = load_sweep(blur, lattice, offset, pose, &sweep);
-    live &= find_reach(blur, &sweep, sweep.time, (const float *[2]){whole_lens, whole_lens}, &reach);
-    if (!v_any(live))
+    vmask real = load_sweep(blur, lattice, offset, pose, &sweep);
+    if (!v_any(real & find_reach(blur, &sweep, sweep.time, &whole_lens, &reach)))
         return;
     deposit_load(&blur->deposit, lattice, offset);
     for (const Slice *slice = blur->pattern->slices; slice < blur->pattern->slices + blur->pattern->slice_count;
-         slice++) {
-        if (slice->time[1] < sweep.time[0] || slice->time[0] >= sweep.time[1])
-            continue;
-        vmask in_slice =
-            find_reach(blur, &sweep, slice->time, (const float *[2]){slice->lens_x, slice->lens_y}, &reach);
-        sample_slice(blur, &sweep, slice, &reach, live & in_slice);
-    }
+         slice++)
+        if (slice->time[1] >= sweep.time[0] && slice->time[0] < sweep.time[1])
+            sample_lens_part(blur, &sweep, slice, (Pixels){0}, real);
     empty_queue(blur);
 }
 

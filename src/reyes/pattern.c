@@ -108,6 +108,26 @@ static void widen(float range[2], float value)
     range[1] = float_max(range[1], value);
 }
 
+/* Where a pixel's sample lies within a slice's cell of the lens. Each part deals out its quarters in its own order. */
+static void place_in_cell(int slice, int x, int y, uint32_t *state, float within[2])
+{
+    within[0] = within[1] = 0;
+    float size = 1;
+    for (int level = 0, part = 0; level < LENS_LEVELS; level++) {
+        uint32_t own = (uint32_t)(slice * LENS_PARTS + part) * 0x632be5abU;
+        /* A row has two opposite quarters, so that it is not biased. */
+        static const int order[4] = {0, 3, 1, 2};
+        int quarter = lens_quarter(part, level, x, y),
+            place = order[(quarter - 1 - 4 * part) ^ (int)(next_random(&own) & 3)];
+        size /= 2;
+        within[0] += place & 1 ? size : 0;
+        within[1] += place & 2 ? size : 0;
+        part = quarter;
+    }
+    within[0] += size * next_fraction(state);
+    within[1] += size * next_fraction(state);
+}
+
 static void store_slices(Pattern *pattern, const View *view, int x, int y, const Sample *samples, uint32_t *state)
 {
     int count = pattern->slice_count, columns = view->samples[0], lens_step = spreading_step(count, GOLDEN_SHARE),
@@ -121,10 +141,13 @@ static void store_slices(Pattern *pattern, const View *view, int x, int y, const
         slice->strata[index][1] = (uint8_t)(stratum / columns);
 
         int cell = i * lens_step % count, cell_row = cell / columns;
-        float a = 2 * ((float)(cell % columns) + next_fraction(state)) / (float)columns - 1;
-        float b = 2 * ((float)cell_row + next_fraction(state)) / (float)view->samples[1] - 1;
-        if (view->lens_radius > 0)
-            square_to_disc(a, b, &slice->lens_xs[index], &slice->lens_ys[index]);
+        if (view->lens_radius > 0) {
+            float within[2];
+            place_in_cell(i, x + (int)LENS_ROW_SHIFT(slice, (uint32_t)y), y, state, within);
+            square_to_disc(2 * ((float)(cell % columns) + within[0]) / (float)columns - 1,
+                           2 * ((float)cell_row + within[1]) / (float)view->samples[1] - 1, &slice->lens_xs[index],
+                           &slice->lens_ys[index]);
+        }
         widen(slice->lens_x, slice->lens_xs[index]);
         widen(slice->lens_y, slice->lens_ys[index]);
     }
@@ -157,9 +180,24 @@ static void pack_slice(Slice *slice, int period)
         }
 }
 
+static void bound_lens_parts(Slice *slice, int period)
+{
+    for (int part = 0; part < LENS_PARTS; part++)
+        slice->parts[part] = (LensPart){{INFINITY, -INFINITY}, {INFINITY, -INFINITY}};
+    for (int y = 0; y < period; y++)
+        for (int x = 0; x < period; x++)
+            for (int level = 0, part = 0; level <= LENS_LEVELS;
+                 part = lens_quarter(part, level++, x + (int)LENS_ROW_SHIFT(slice, (uint32_t)y), y)) {
+                widen(slice->parts[part].x, slice->lens_xs[strip_index(x, y, period)]);
+                widen(slice->parts[part].y, slice->lens_ys[strip_index(x, y, period)]);
+            }
+}
+
 static Slice slice_new(Arena *arena, int pixels, int number, int count)
 {
+    uint32_t state = (uint32_t)number * 0x632be5abU;
     return (Slice){
+        .shuffler = next_random(&state),
         .time = {((float)number + 0.5f / (1 << TIME_BITS)) / (float)count,
                  ((float)number + 1 - 0.5f / (1 << TIME_BITS)) / (float)count},
         .time_step = 1 / (float)(count << TIME_BITS),
@@ -198,8 +236,11 @@ Pattern pattern_make(Arena *arena, const View *view, bool blurred)
             if (blurred)
                 store_slices(&pattern, view, x, y, samples, &blur_state);
         }
-    for (int i = 0; i < pattern.slice_count; i++)
+    for (int i = 0; i < pattern.slice_count; i++) {
         pack_slice(&pattern.slices[i], pattern.period);
+        if (view->lens_radius > 0)
+            bound_lens_parts(&pattern.slices[i], pattern.period);
+    }
     return pattern;
 }
 

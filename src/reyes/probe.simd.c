@@ -31,7 +31,7 @@ enum { GLANCE_SIDE = 4, PROBE_SIDE = 8, PROBE_POINTS = PROBE_SIDE * PROBE_SIDE }
  * square, without end.
  */
 #define LONGEST_STREAK 64.0f
-#define WIDEST_DEFOCUS 32.0f
+#define WIDEST_DEFOCUS 256.0f
 
 #define FORESHORTENED 3.0f
 #define WINDING 1.4f
