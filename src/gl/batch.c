@@ -68,7 +68,7 @@ static void load_grid(Loading *loading, Packer *packer, FoundGrid grid)
     g_array_append_vals(packer->stages, packet->stages->data, packet->stages->len);
 }
 
-static bool is_hidden(const Drawing *drawing, const Node *node)
+static bool is_hidden(const Drawing *drawing, const TreeNode *node)
 {
     if (drawing->cover->len == 0)
         return false;
@@ -162,7 +162,7 @@ void drawing_wait(Drawing *drawing, GLsync fence, const int *feedback)
         drawing->fragments_asked = (uint32_t)feedback[FEEDBACK_FRAGMENTS];
 }
 
-static void read_shape(Drawing *drawing, Node *node, const float found[4])
+static void read_shape(Drawing *drawing, TreeNode *node, const float found[4])
 {
     GridShape shape = {(int)fabsf(found[0]), found[1], {found[2], found[3]}, true};
     int64_t micropolygons = 0;

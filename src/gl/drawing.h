@@ -44,7 +44,7 @@ struct GlRenderer {
 };
 
 typedef struct Held {
-    Node *node;
+    TreeNode *node;
     GridShape shape;
 } Held;
 

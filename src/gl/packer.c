@@ -61,7 +61,7 @@ static bool corners_suffice(const Surface *surface)
     return !(surface->shading_uses & GRID_BIT(GRID_DPDTIME));
 }
 
-static PointSet make_points(const Packing *packing, const Node *node, const Grid *grid, bool corners)
+static PointSet make_points(const Packing *packing, const TreeNode *node, const Grid *grid, bool corners)
 {
     Arena *scratch = packing->worker->scratch;
     PointSet points = point_set_new(packing->worker, corners ? 4 * node->plan_count : grid->count, node->plan_count);
@@ -92,7 +92,7 @@ static bool is_twisted(const Packing *packing, const PointSet *corners, int pose
     return false;
 }
 
-static void choose_points(Packing *packing, const Node *node, const Grid *grid)
+static void choose_points(Packing *packing, const TreeNode *node, const Grid *grid)
 {
     bool corners = corners_suffice(node->surface);
     if (corners)
@@ -206,7 +206,7 @@ static int pack_poses(const Packing *packing, int first_points)
     return address;
 }
 
-static void pack_snaps(const Packing *packing, const Node *node, Grid *grid)
+static void pack_snaps(const Packing *packing, const TreeNode *node, Grid *grid)
 {
     Worker *worker = packing->worker;
     Packet *packet = packing->packet;
@@ -243,7 +243,7 @@ static void pack_cuts(const ClippingPlanes *planes, Packet *packet)
     }
 }
 
-static Head head_of(const View *view, const Node *node, const Grid *grid)
+static Head head_of(const View *view, const TreeNode *node, const Grid *grid)
 {
     const Surface *surface = node->surface;
     const Attributes *attributes = surface->primitive->attributes;
@@ -267,7 +267,7 @@ static Head head_of(const View *view, const Node *node, const Grid *grid)
     };
 }
 
-void packer_pack(Packer *packer, const Node *node)
+void packer_pack(Packer *packer, const TreeNode *node)
 {
     const Surface *surface = node->surface;
     Packet *packet = &packer->packet;

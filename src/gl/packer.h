@@ -9,14 +9,14 @@
 #include "reyes/tree.h"
 
 typedef struct FoundGrid {
-    Node *node;
+    TreeNode *node;
     float z;
 } FoundGrid;
 
 /* A grid in a batch. */
 typedef struct BatchEntry {
     Head head; /* first, so that it can be sent alone */
-    Node *node;
+    TreeNode *node;
     int first_stage, stage_count;
 } BatchEntry;
 
@@ -36,7 +36,7 @@ typedef struct Packer {
 void packer_init(Packer *packer, const View *view, Catalogue *catalogue, Diagnostics *diagnostics);
 void packer_clear(Packer *packer);
 
-void packer_pack(Packer *packer, const Node *node);
+void packer_pack(Packer *packer, const TreeNode *node);
 
 /* A vertex has these many vectors for the frame's extra channels. */
 static inline int extra_vectors(const View *view)

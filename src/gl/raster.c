@@ -67,7 +67,7 @@ void raster_clear(Drawing *drawing)
 }
 
 /* A strip for each row of micropolygons, with the diagonals that sampling takes. */
-static void list_strips(const Node *node, GArray *indices)
+static void list_strips(const TreeNode *node, GArray *indices)
 {
     int first = 0;
     for (const DicePlan *plan = node->plans; plan < node->plans + node->plan_count; first += plan_point_count(plan++)) {

@@ -9,7 +9,7 @@ typedef struct SplitRound {
     int levels;
 } SplitRound;
 
-static void visit(Drawing *drawing, Packer *packer, Node *node, int levels)
+static void visit(Drawing *drawing, Packer *packer, TreeNode *node, int levels)
 {
     if (!bounds_overlap(&node->bound, &drawing->strata) || drawing_should_stop(drawing))
         return;

@@ -48,12 +48,12 @@ static Arena *node_memory(const Growth *growth)
 
 static void make_room(const Growth *growth, int children)
 {
-    growth->node->children = ARENA_NEW_RAW(node_memory(growth), Node, children);
+    growth->node->children = ARENA_NEW_RAW(node_memory(growth), TreeNode, children);
 }
 
-static void add_child(const Growth *growth, Node child)
+static void add_child(const Growth *growth, TreeNode child)
 {
-    Node *parent = growth->node;
+    TreeNode *parent = growth->node;
     child.bound = bound_intersection(child.bound, parent->bound);
     child.awaits_survey = bound_is_unknown(child.bound);
     if (!bound_is_empty(child.bound) && bounds_overlap(&child.bound, &growth->tree->extent))
@@ -68,7 +68,7 @@ static ScreenBound patch_bound(const Growth *growth, const Patch *patch)
 
 static void add_face(const Growth *growth, int face, ScreenBound bound)
 {
-    add_child(growth, (Node){.kind = NODE_FACE, .bound = bound, .surface = growth->node->surface, .face = face});
+    add_child(growth, (TreeNode){.kind = NODE_FACE, .bound = bound, .surface = growth->node->surface, .face = face});
 }
 
 static uint32_t stir(uint32_t hash, int32_t value)
@@ -77,14 +77,14 @@ static uint32_t stir(uint32_t hash, int32_t value)
     return hash ^ hash >> 15;
 }
 
-void node_drop_plans(Node *node)
+void node_drop_plans(TreeNode *node)
 {
     if (node->plan_count > 1)
         g_free((void *)g_steal_pointer(&node->plans));
 }
 
 /* The plans of small faces take more room than their grid, so they are kept apart, and only until it is shaded. */
-static void keep_plans(const Growth *growth, Node *node)
+static void keep_plans(const Growth *growth, TreeNode *node)
 {
     size_t size = sizeof(DicePlan) * (size_t)node->plan_count;
     Arena *arena = node_memory(growth);
@@ -98,13 +98,13 @@ static void add_grid(const Growth *growth, const DicePlan *plans, int count)
     const Surface *surface = growth->node->surface;
     const Patch *patch = &plans->patch;
     int place = growth->node->child_count;
-    add_child(growth,
-              (Node){.kind = NODE_GRID,
-                     .bound = growth->node->bound,
-                     .tie_break = stir(stir(stir(stir(0, surface->rank), patch->face), patch->min[0]), patch->min[1]),
-                     .surface = surface,
-                     .plans = plans,
-                     .plan_count = count});
+    add_child(growth, (TreeNode){.kind = NODE_GRID,
+                                 .bound = growth->node->bound,
+                                 .tie_break = stir(stir(stir(stir(0, surface->rank), patch->face), patch->min[0]),
+                                                   patch->min[1]),
+                                 .surface = surface,
+                                 .plans = plans,
+                                 .plan_count = count});
     if (growth->node->child_count > place)
         keep_plans(growth, &growth->node->children[place]);
 }
@@ -121,10 +121,10 @@ void node_grow_patch(const Growth *growth, const Patch *patch)
     make_room(growth, 2);
     const Patch *kept = arena_copy(node_memory(growth), halves, sizeof halves);
     for (int i = 0; i < 2; i++)
-        add_child(growth, (Node){.kind = NODE_PATCH,
-                                 .bound = patch_bound(growth, &kept[i]),
-                                 .surface = growth->node->surface,
-                                 .patch = &kept[i]});
+        add_child(growth, (TreeNode){.kind = NODE_PATCH,
+                                     .bound = patch_bound(growth, &kept[i]),
+                                     .surface = growth->node->surface,
+                                     .patch = &kept[i]});
 }
 
 static void grow_face(const Growth *growth, int face)
@@ -239,14 +239,15 @@ static void add_group(const Growth *growth, const Group *group)
     if (surface && group->members == 1)
         add_face(growth, group->items->index, group->bound);
     else
-        add_child(growth, (Node){.kind = surface            ? NODE_FACES
-                                         : group->count > 1 ? NODE_PRIMITIVES
-                                                            : NODE_SURFACE,
-                                 .bound = group->bound,
-                                 .surface = surface || group->count > 1 ? surface
-                                                                        : &growth->tree->surfaces[group->items->index],
-                                 .items = group->items,
-                                 .item_count = group->count});
+        add_child(
+            growth,
+            (TreeNode){.kind = surface            ? NODE_FACES
+                               : group->count > 1 ? NODE_PRIMITIVES
+                                                  : NODE_SURFACE,
+                       .bound = group->bound,
+                       .surface = surface || group->count > 1 ? surface : &growth->tree->surfaces[group->items->index],
+                       .items = group->items,
+                       .item_count = group->count});
 }
 
 static bool is_cluster(const Growth *growth, const Group *group)
@@ -354,7 +355,7 @@ static void grow_surface(const Growth *growth)
 
 void node_grow(const Growth *growth)
 {
-    Node *node = growth->node;
+    TreeNode *node = growth->node;
     if (node->kind == NODE_SURFACE)
         grow_surface(growth);
     else if (node->kind == NODE_FACE)

@@ -17,7 +17,7 @@ struct Tree {
     ScreenBound extent;
     Surface *surfaces;
     Item *items;
-    Node root;
+    TreeNode root;
 
     /* Of grids that are displaced, and wait to be seen. */
     atomic_long waiting_bytes;
@@ -29,14 +29,14 @@ typedef struct Growth {
     Tree *tree;
     Worker *worker;
     const Bucket *bucket;
-    Node *node;
+    TreeNode *node;
 } Growth;
 
 Item item_make(const View *view, const Surface *surface, Box box, int index);
 void node_grow(const Growth *growth);
 
 /* For a grid that will not be diced again. */
-void node_drop_plans(Node *node);
+void node_drop_plans(TreeNode *node);
 
 /* Gives the node a patch to dice more finely, in place of a grid. */
 void node_grow_patch(const Growth *growth, const Patch *patch);

@@ -23,4 +23,4 @@ static inline bool render_should_stop(const Render *render)
            (!options->keep_going && diagnostics_error_count(render->diagnostics));
 }
 
-SIMD_FUNCTION(void, render_buckets, Render *render, Worker *worker, Node *root);
+SIMD_FUNCTION(void, render_buckets, Render *render, Worker *worker, TreeNode *root);

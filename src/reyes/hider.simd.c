@@ -10,7 +10,7 @@
 typedef struct Hider {
     Render *render;
     Worker *worker;
-    Node *root;
+    TreeNode *root;
     Queue queue;
     Queue busy; /* nodes that were put off, because another thread was opening them */
     Samples *samples;
@@ -20,10 +20,10 @@ typedef struct Hider {
 } Hider;
 
 /* Queues the children that reach the bucket, and passes up what has been learnt of their bounds. */
-static void visit_children(Hider *hider, const Bucket *bucket, Node *node, ScreenBound bound)
+static void visit_children(Hider *hider, const Bucket *bucket, TreeNode *node, ScreenBound bound)
 {
     ScreenBound all = bound_empty();
-    for (Node *child = node->children; child < node->children + node->child_count; child++) {
+    for (TreeNode *child = node->children; child < node->children + node->child_count; child++) {
         ScreenBound part = node_bound(child);
         all = bound_union(all, part);
         if (!bounds_overlap(&part, &bucket->strata))
@@ -44,7 +44,7 @@ static void sample_grid(Hider *hider, const Grid *grid)
         SIMD_NAME(sample_sharp_grid)(hider->worker, hider->samples, grid);
 }
 
-static bool is_hidden(const Hider *hider, const Node *node, const ScreenBound *bound)
+static bool is_hidden(const Hider *hider, const TreeNode *node, const ScreenBound *bound)
 {
     /* Every hit of a solid counts, seen or not. */
     if (hider->render->has_solids && (!node->surface || node->surface->primitive->attributes->solid))
@@ -52,7 +52,7 @@ static bool is_hidden(const Hider *hider, const Node *node, const ScreenBound *b
     return SIMD_NAME(samples_hide)(hider->samples, bound);
 }
 
-static void open_node(Hider *hider, const Bucket *bucket, Node *node)
+static void open_node(Hider *hider, const Bucket *bucket, TreeNode *node)
 {
     node_open(hider->render->tree, hider->worker, bucket, node);
     if (node_is_leaf(node))
@@ -79,7 +79,7 @@ static bool sample_bucket(Hider *hider, const Bucket *bucket)
     hider->queue.count = hider->busy.count = 0;
     queue_push(&hider->queue, visit_to(hider->root, -INFINITY));
     for (Visit visit; next_visit(hider, bucket, &visit);) {
-        Node *node = visit.node;
+        TreeNode *node = visit.node;
         ScreenBound bound = node_bound(node);
         if (!bounds_overlap(&bound, &bucket->strata) || (sampled && is_hidden(hider, node, &bound)))
             continue;
@@ -138,7 +138,7 @@ static void make_planes(Hider *hider, Arena *arena)
             hider->planes[i] = plane_at(memory, i, hider->plane_size);
 }
 
-void SIMD_NAME(render_buckets)(Render *render, Worker *worker, Node *root)
+void SIMD_NAME(render_buckets)(Render *render, Worker *worker, TreeNode *root)
 {
     g_autoptr(Arena) arena = arena_new();
     Hider hider = {

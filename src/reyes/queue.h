@@ -5,14 +5,14 @@
 
 typedef struct Visit {
     uint64_t key;
-    Node *node;
+    TreeNode *node;
 } Visit;
 
 /*
  * Any two grids are sampled in the same order in every bucket, which makes exact ties in depth come out the same
  * way. No child is nearer than its parent, and at one depth all nodes are opened before any leaf is sampled.
  */
-static inline Visit visit_to(Node *node, float z)
+static inline Visit visit_to(TreeNode *node, float z)
 {
     union {
         float depth;

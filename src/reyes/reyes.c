@@ -27,7 +27,7 @@ static void *run_thread(void *data)
     if (!worker->view)
         worker_begin(worker, thread->render);
     unsigned mode = cpu_flush_denormals();
-    Node *root = tree_survey(thread->render->tree, worker, thread->number);
+    TreeNode *root = tree_survey(thread->render->tree, worker, thread->number);
     SIMD_PICK(render_buckets)(thread->render, worker, root);
     cpu_restore_mode(mode);
     worker_enter(worker, STAGE_WAIT);

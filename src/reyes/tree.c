@@ -19,7 +19,7 @@ Tree *tree_new(Worker *worker, Buckets *buckets)
     tree->most_waiting_bytes = MAX(LEAST_WAITING_BYTES, (long)frame->camera.width * WAITING_BYTES_A_COLUMN);
     tree->surfaces = g_new(Surface, frame->primitive_count);
     tree->items = g_new(Item, frame->primitive_count);
-    tree->root = (Node){.kind = NODE_PRIMITIVES, .bound = bound_empty(), .items = tree->items};
+    tree->root = (TreeNode){.kind = NODE_PRIMITIVES, .bound = bound_empty(), .items = tree->items};
 
     for (int i = 0; i < frame->primitive_count; i++) {
         Surface *surface = &tree->surfaces[i];
@@ -43,7 +43,7 @@ void tree_free(Tree *tree)
 }
 
 /* Another thread holds a node for microseconds, unless it is waiting for a file. */
-static void node_lock(Worker *worker, Node *node)
+static void node_lock(Worker *worker, TreeNode *node)
 {
     if (g_bit_trylock(&node->lock, 0))
         return;
@@ -54,7 +54,7 @@ static void node_lock(Worker *worker, Node *node)
     worker_enter(worker, outer);
 }
 
-static void node_unlock(Node *node)
+static void node_unlock(TreeNode *node)
 {
     g_bit_unlock(&node->lock, 0);
 }
@@ -80,7 +80,7 @@ static bool refine(const Surface *surface, const DicePlan *plan, GridShape shape
     return gain > TOO_COARSE;
 }
 
-float node_coarsest_area(const Node *node)
+float node_coarsest_area(const TreeNode *node)
 {
     const Surface *surface = node->surface;
     bool may_refine = surface->moves_points && node->plan_count == 1 && node->state == NODE_CLOSED &&
@@ -88,7 +88,7 @@ float node_coarsest_area(const Node *node)
     return may_refine ? TOO_COARSE * surface->side * surface->side : INFINITY;
 }
 
-void node_refine(Tree *tree, Worker *worker, Node *node, GridShape shape)
+void node_refine(Tree *tree, Worker *worker, TreeNode *node, GridShape shape)
 {
     Patch finer;
     bool refined = refine(node->surface, node->plans, shape, &finer);
@@ -99,7 +99,7 @@ void node_refine(Tree *tree, Worker *worker, Node *node, GridShape shape)
 
 static Grid *dice(const Growth *growth)
 {
-    Node *node = growth->node;
+    TreeNode *node = growth->node;
     Grid *grid = SIMD_PICK(grid_dice)(growth->worker, node->surface, node->plans, node->plan_count);
     growth->worker->stats.grids++;
     growth->worker->stats.micropolygons_diced += grid_micropolygon_count(grid);
@@ -123,9 +123,9 @@ static bool is_worth_keeping(const Growth *growth, GridShape shape)
            tree->waiting_bytes < (shape.faces_eye ? tree->most_waiting_bytes : tree->most_waiting_bytes / 2);
 }
 
-static NodeState open_grid(const Growth *growth)
+static TreeNodeState open_grid(const Growth *growth)
 {
-    Node *node = growth->node;
+    TreeNode *node = growth->node;
     const Surface *surface = node->surface;
     Grid *grid = dice(growth);
     ScreenBound bound = bound_intersection(grid->bound, node->bound);
@@ -152,7 +152,7 @@ static NodeState open_grid(const Growth *growth)
     return NODE_OPEN;
 }
 
-void node_open(Tree *tree, Worker *worker, const Bucket *bucket, Node *node)
+void node_open(Tree *tree, Worker *worker, const Bucket *bucket, TreeNode *node)
 {
     if (node->state != NODE_CLOSED)
         return;
@@ -168,7 +168,7 @@ void node_open(Tree *tree, Worker *worker, const Bucket *bucket, Node *node)
     node_unlock(node);
 }
 
-const Grid *node_shade(Tree *tree, Worker *worker, const Bucket *bucket, Node *node)
+const Grid *node_shade(Tree *tree, Worker *worker, const Bucket *bucket, TreeNode *node)
 {
     if (node->state == NODE_SHADED)
         return node->grid;
@@ -191,7 +191,7 @@ const Grid *node_shade(Tree *tree, Worker *worker, const Bucket *bucket, Node *n
     return node->grid;
 }
 
-static void tighten(Node *node)
+static void tighten(TreeNode *node)
 {
     ScreenBound bound = node_is_leaf(node) ? node->bound : bound_empty();
     for (int i = 0; i < node->child_count; i++)
@@ -201,7 +201,7 @@ static void tighten(Node *node)
 }
 
 /* The bits of `turns` send threads down different branches first. */
-static void survey(Tree *tree, Worker *worker, Node *node, unsigned turns)
+static void survey(Tree *tree, Worker *worker, TreeNode *node, unsigned turns)
 {
     if (!node->awaits_survey)
         return;
@@ -215,7 +215,7 @@ static void survey(Tree *tree, Worker *worker, Node *node, unsigned turns)
     node_unlock(node);
 }
 
-Node *tree_survey(Tree *tree, Worker *worker, unsigned thread)
+TreeNode *tree_survey(Tree *tree, Worker *worker, unsigned thread)
 {
     survey(tree, worker, &tree->root, thread * 0x9e3779b9U);
     return &tree->root;

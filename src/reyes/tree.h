@@ -11,23 +11,23 @@
 typedef struct Tree Tree;
 typedef struct Item Item;
 
-typedef enum __attribute__((packed)) NodeKind {
+typedef enum __attribute__((packed)) TreeNodeKind {
     NODE_PRIMITIVES,
     NODE_SURFACE,
     NODE_FACES,
     NODE_FACE,
     NODE_PATCH,
     NODE_GRID
-} NodeKind;
+} TreeNodeKind;
 
 /* A surveyed node is a grid whose true bound is known, but whose points were not kept. */
-typedef enum __attribute__((packed)) NodeState { NODE_CLOSED, NODE_SURVEYED, NODE_OPEN, NODE_SHADED } NodeState;
+typedef enum __attribute__((packed)) TreeNodeState { NODE_CLOSED, NODE_SURVEYED, NODE_OPEN, NODE_SHADED } TreeNodeState;
 
 /* One cache line: buckets spend much of their time reading these. */
-typedef struct Node {
+typedef struct TreeNode {
     ScreenBound bound; /* within its parent's; it shrinks as the branch is opened */
-    NodeKind kind;
-    _Atomic NodeState state;
+    TreeNodeKind kind;
+    _Atomic TreeNodeState state;
     atomic_bool awaits_survey;
     int lock;
     uint32_t tie_break; /* orders grids at one depth */
@@ -44,16 +44,16 @@ typedef struct Node {
 
     /* Once it is open. A grid node has children instead if it was too coarse. */
     union {
-        struct Node *children;
+        struct TreeNode *children;
         Grid *grid;
     };
-} Node;
+} TreeNode;
 
 /*
  * Threads shrink bounds while others read them. No lock is needed, since any mix of old and new numbers still holds
  * all that is in the node.
  */
-static inline ScreenBound node_bound(const Node *node)
+static inline ScreenBound node_bound(const TreeNode *node)
 {
     ScreenBound bound;
     for (int axis = 0; axis < 2; axis++) {
@@ -64,7 +64,7 @@ static inline ScreenBound node_bound(const Node *node)
     return bound;
 }
 
-static inline void node_shrink(Node *node, ScreenBound bound)
+static inline void node_shrink(TreeNode *node, ScreenBound bound)
 {
     for (int axis = 0; axis < 2; axis++) {
         __atomic_store_n(&node->bound.min[axis], bound.min[axis], __ATOMIC_RELAXED);
@@ -73,7 +73,7 @@ static inline void node_shrink(Node *node, ScreenBound bound)
     __atomic_store(&node->bound.z, &bound.z, __ATOMIC_RELAXED);
 }
 
-static inline bool node_is_leaf(const Node *node)
+static inline bool node_is_leaf(const TreeNode *node)
 {
     return node->kind == NODE_GRID && node->state != NODE_CLOSED && !node->child_count;
 }
@@ -85,23 +85,23 @@ void tree_free(Tree *tree);
  * Finds where geometry with an unknown reach really lies, by displacing all of it. Every thread calls this once,
  * before its first bucket, and they share the work. Returns the root.
  */
-Node *tree_survey(Tree *tree, Worker *worker, unsigned thread);
+TreeNode *tree_survey(Tree *tree, Worker *worker, unsigned thread);
 
 /* Gives a closed node its children or, if it is a leaf, its true bound. `bucket` is the one at hand, or NULL. */
-void node_open(Tree *tree, Worker *worker, const Bucket *bucket, Node *node);
+void node_open(Tree *tree, Worker *worker, const Bucket *bucket, TreeNode *node);
 
 /* Another thread is opening it. */
-static inline bool node_is_busy(Node *node)
+static inline bool node_is_busy(TreeNode *node)
 {
     return node->state == NODE_CLOSED && g_atomic_int_get(&node->lock);
 }
 
 /* For a leaf that overlaps the bucket. */
-const Grid *node_shade(Tree *tree, Worker *worker, const Bucket *bucket, Node *node);
+const Grid *node_shade(Tree *tree, Worker *worker, const Bucket *bucket, TreeNode *node);
 
 /*
  * For a renderer that dices grid nodes itself. A grid whose micropolygons have a larger mean area than
  * node_coarsest_area goes to node_refine, which either opens the node or settles for the grid as it is.
  */
-float node_coarsest_area(const Node *node);
-void node_refine(Tree *tree, Worker *worker, Node *node, GridShape shape);
+float node_coarsest_area(const TreeNode *node);
+void node_refine(Tree *tree, Worker *worker, TreeNode *node, GridShape shape);
