@@ -1,5 +1,10 @@
 #include "base/value.h"
 
+const char *const storage_class_names[] = {
+    [STORAGE_CONSTANT] = "constant", [STORAGE_UNIFORM] = "uniform",         [STORAGE_VARYING] = "varying",
+    [STORAGE_VERTEX] = "vertex",     [STORAGE_FACEVARYING] = "facevarying", [STORAGE_FACEVERTEX] = "facevertex",
+};
+
 const char *value_type_name(ValueType type)
 {
     static const char *const names[] = {

@@ -25,6 +25,8 @@ typedef enum StorageClass {
     STORAGE_FACEVERTEX,
 } StorageClass;
 
+extern const char *const storage_class_names[STORAGE_FACEVERTEX + 1];
+
 /* As shader C spells it. */
 const char *value_type_name(ValueType type);
 

@@ -97,7 +97,6 @@ Positions input_keep_positions(const ShapeInput *input, Positions positions)
 
 static bool check_length(const ShapeInput *input, const char *request, ElementCounts counts, NamedValue *value)
 {
-    static const char *const class_names[] = {"constant", "uniform", "varying", "vertex", "facevarying", "facevertex"};
     const int64_t elements[] = {
         1, counts.uniform, counts.varying, counts.vertex, counts.facevarying, counts.facevertex};
     int64_t width = named_value_width(value), needed = elements[value->storage];
@@ -113,7 +112,7 @@ static bool check_length(const ShapeInput *input, const char *request, ElementCo
     }
     return REFUSE(input, "%s: \"%s\" has %d %s, but needs %" PRId64 " (%" PRId64 " %s, of %" PRId64 " each)", request,
                   value->name, value->count, value->type == VALUE_STRING ? "strings" : "numbers", needed * width,
-                  needed, class_names[value->storage], width);
+                  needed, storage_class_names[value->storage], width);
 }
 
 /* Field by field into zeroed memory, so that equal lists have equal bytes. */

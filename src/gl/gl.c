@@ -66,13 +66,10 @@ static void drawing_begin(Drawing *drawing, const Frame *frame)
     GlRenderer *renderer = drawing->renderer;
     view_init(&drawing->view, frame);
     drawing->view.coarseness = float_max(drawing->quality.coarseness, 1);
-    drawing->blurred = drawing->view.lens_radius > 0;
+    drawing->blurred = view_is_blurred(&drawing->view);
     int displaced = 0;
-    for (const Primitive *primitive = frame->primitives; primitive < frame->primitives + frame->primitive_count;
-         primitive++) {
-        drawing->blurred |= primitive->pose_count > 1;
-        displaced += material_traits(primitive->poses[0].material)->moves_points;
-    }
+    for (int k = 0; k < frame->primitive_count; k++)
+        displaced += material_traits(frame->primitives[k].poses[0].material)->moves_points;
     drawing->view.skips_proofs = drawing->quality.draft && displaced <= FEW_DISPLACED;
     drawing->catalogue = catalogue_new(frame->world, renderer->programs, renderer->maps);
     drawing->threads = MAX(drawing->options->threads, 1);
@@ -106,19 +103,11 @@ static void drawing_end(Drawing *drawing)
     catalogue_free(drawing->catalogue);
 }
 
-static bool has_solids(const Frame *frame)
-{
-    for (int k = 0; k < frame->primitive_count; k++)
-        if (frame->primitives[k].attributes->solid)
-            return true;
-    return false;
-}
-
 /* Returns why the CPU must draw what is left in `rects`, or NULL. */
 static char *draw(const Drawing *start, const Frame *frame, GArray *rects)
 {
     GlRenderer *renderer = start->renderer;
-    if (has_solids(frame))
+    if (frame_has_solids(frame))
         return g_strdup("it has solids");
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&renderer->lock);
     if (!context_enter(renderer->device->context))

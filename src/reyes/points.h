@@ -17,10 +17,6 @@ typedef struct PointSet {
     float *spans; /* du, dv and the two footprints, if they are not the lattices' steps */
 } PointSet;
 
-/* What evaluating a shape gives. The other variables come from its attributes and primitive variables. */
-#define GEOMETRIC_VARIABLES \
-    (GRID_BIT(GRID_P) | GRID_BIT(GRID_N) | GRID_BIT(GRID_NG) | GRID_BIT(GRID_DPDU) | GRID_BIT(GRID_DPDV))
-
 /* In scratch memory. The caller fills the runs, and u and v. */
 PointSet point_set_new(Worker *worker, int count, int run_count);
 
@@ -47,7 +43,7 @@ typedef struct IdealSpans {
 
 SIMD_FUNCTION(IdealSpans, points_ideal_spans, Worker *worker, const Surface *surface, const PointSet *points);
 
-/* Fills those geometric variables that `grid` has planes for. */
+/* Fills those of P, N, Ng, dPdu and dPdv that `grid` has planes for. */
 SIMD_FUNCTION(void, points_evaluate, Worker *worker, const Surface *surface, int pose, const PointSet *points,
               ShadingGrid *grid);
 

@@ -62,12 +62,8 @@ bool reyes_render(const Frame *frame, const ReyesOptions *options, Diagnostics *
     g_autoptr(Diagnostics) own_diagnostics = diagnostics_new_child(diagnostics);
     Render render = {.options = options, .diagnostics = own_diagnostics};
     view_init(&render.view, frame);
-    bool blurred = render.view.lens_radius > 0;
-    for (int i = 0; i < frame->primitive_count; i++) {
-        blurred |= frame->primitives[i].pose_count > 1;
-        render.has_solids |= frame->primitives[i].attributes->solid != NULL;
-    }
-    render.pattern = pattern_make(arena, &render.view, blurred);
+    render.has_solids = frame_has_solids(frame);
+    render.pattern = pattern_make(arena, &render.view, view_is_blurred(&render.view));
     render.buckets = buckets_new(&render.view, MAX(options->threads, 1));
 
     int count = CLAMP(options->threads, 1, MAX(buckets_count(render.buckets), 1));

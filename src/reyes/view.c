@@ -98,3 +98,19 @@ ScreenBound view_bound_camera_box(const View *view, Box box, float margin)
     project(camera, 1, over_z, &box.min.y, &box.max.y);
     return view_bound_raster_box(view, box, margin);
 }
+
+bool view_is_blurred(const View *view)
+{
+    bool blurred = view->lens_radius > 0;
+    for (int i = 0; i < view->frame->primitive_count && !blurred; i++)
+        blurred = view->frame->primitives[i].pose_count > 1;
+    return blurred;
+}
+
+bool frame_has_solids(const Frame *frame)
+{
+    for (int i = 0; i < frame->primitive_count; i++)
+        if (frame->primitives[i].attributes->solid)
+            return true;
+    return false;
+}

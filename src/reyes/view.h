@@ -43,6 +43,10 @@ typedef struct ScreenBound {
 
 void view_init(View *view, const Frame *frame);
 
+/* By the lens, or by the motion of any primitive. */
+bool view_is_blurred(const View *view);
+bool frame_has_solids(const Frame *frame);
+
 /* Both clip to the picture and to the near and far planes. `margin` is in pixels. */
 ScreenBound view_bound_camera_box(const View *view, Box box, float margin);
 ScreenBound view_bound_raster_box(const View *view, Box box, float margin);

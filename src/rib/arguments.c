@@ -200,7 +200,6 @@ static bool take_parameter(ValueCursor *cursor)
     NamedValue parameter = name->parameter;
     bool is_negotiable = declared == DECLARED_AS_STANDARD && !(cursor->form->traits & REQUEST_DRAWS);
     if (declared == DECLARED_NOWHERE || (is_negotiable && !values_fit(&parameter, values, true))) {
-        source.undeclared = true;
         parameter = (NamedValue){.name = name->text,
                                  .type = values->symbol ? VALUE_STRING : VALUE_FLOAT,
                                  .storage = STORAGE_UNIFORM,

@@ -81,11 +81,6 @@ typedef struct ParameterSource {
     const char *spelling; /* the name, with its inline declaration if it has one */
     Location where;
 
-    /*
-     * Nothing declared it, so its type is a guess: a uniform float or string, in an array as long as its values.
-     * The same name in the shader says what it really is.
-     */
-    bool undeclared;
 } ParameterSource;
 
 typedef struct KeyedSpan KeyedSpan; /* see rib/curve.h */
@@ -97,7 +92,10 @@ typedef struct Request {
     const Argument *arguments;
     int argument_count;
 
-    /* The count of a declared parameter is a whole number of elements. Its user knows how many there must be. */
+    /*
+     * The count of a declared parameter is a whole number of elements. Its user knows how many there must be. One that
+     * nothing declared is a uniform float or string, in an array as long as its values.
+     */
     const NamedValue *parameters;
     const ParameterSource *sources; /* one for each parameter */
     int parameter_count;

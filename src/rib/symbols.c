@@ -11,11 +11,6 @@ struct Symbols {
     GHashTable *table;
 };
 
-static const char *const storage_words[] = {
-    [STORAGE_CONSTANT] = "constant", [STORAGE_UNIFORM] = "uniform",         [STORAGE_VARYING] = "varying",
-    [STORAGE_VERTEX] = "vertex",     [STORAGE_FACEVARYING] = "facevarying", [STORAGE_FACEVERTEX] = "facevertex",
-};
-
 /* Those of RenderMan 3.2, then the options and attributes that its renderers have in common. */
 static const struct {
     const char *declaration, *names;
@@ -96,7 +91,7 @@ static void take_array_length(const char **text, NamedValue *value)
 static const char *take_type(const char *text, NamedValue *value)
 {
     text = skip_space(text);
-    int storage = take_word(&text, storage_words, G_N_ELEMENTS(storage_words));
+    int storage = take_word(&text, storage_class_names, G_N_ELEMENTS(storage_class_names));
     int type = take_type_word(&text);
     if (type < 0)
         return NULL;

@@ -201,6 +201,6 @@ TESTS = [
     labels_stay_text_and_failures_show,
 ]
 
-session = Browser()
-with session.driver:
-    sys.exit(run_tests(TESTS, session))
+browser = Browser()
+with browser.driver:
+    sys.exit(run_tests(TESTS, browser))

@@ -146,13 +146,12 @@ static void check_parameters(const Request *request, void *checked)
     if (request->kind != RIB_SURFACE)
         return;
     const NamedValue *values = request->parameters;
-    const ParameterSource *sources = request->sources;
     g_assert_true(values[0].type == VALUE_COLOR && values[0].storage == STORAGE_VARYING && values[0].array_length == 2);
     g_assert_true(values[1].name == intern("uv") && values[1].storage == STORAGE_FACEVARYING);
     g_assert_cmpint(named_value_width(&values[1]), ==, 2);
-    g_assert_true(values[2].type == VALUE_POINT && !sources[2].undeclared);
-    g_assert_true(values[3].count == 3 && values[3].floats[2] == 7 && sources[3].undeclared);
-    g_assert_true(values[4].type == VALUE_STRING && sources[4].undeclared);
+    g_assert_true(values[2].type == VALUE_POINT && values[2].array_length == 1);
+    g_assert_true(values[3].count == 3 && values[3].floats[2] == 7 && values[3].array_length == 3);
+    g_assert_true(values[4].type == VALUE_STRING && values[4].storage == STORAGE_UNIFORM);
     g_assert_true(values[4].strings[0] == intern("far"));
     *(bool *)checked = true;
 }
