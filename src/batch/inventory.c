@@ -21,9 +21,11 @@ static void add_file(const char *path, void *data)
 static void use_shader(const ShaderRequest *use, void *data)
 {
     GArray *uses = ((Taker *)data)->inventory->shaders;
-    for (const ShaderUse *old = (ShaderUse *)uses->data; old < (ShaderUse *)uses->data + uses->len; old++)
+    for (guint i = 0; i < uses->len; i++) {
+        const ShaderUse *old = &g_array_index(uses, ShaderUse, i);
         if (old->own_name == use->own_name && old->shader == use->shader)
             return;
+    }
     g_array_append_vals(uses, &(ShaderUse){use->name, use->own_name, use->shader}, 1);
     for (const char *const *file = use->shader ? shader_files(use->shader) : NULL; file && *file; file++)
         add_file(*file, data);

@@ -169,7 +169,7 @@ Plan *plan_new(const Source *source, int reel, const BatchOptions *options)
 {
     g_autoptr(GHashTable) products = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     g_autoptr(Diagnostics) silence = diagnostics_new_silent();
-    Survey survey = {options, g_array_new(FALSE, FALSE, sizeof(PlannedStep)), products};
+    Survey survey = {options, g_array_sized_new(FALSE, FALSE, sizeof(PlannedStep), 1), products};
     SceneListener listener = {
         .begin_world = begin_world, .end_world = end_world, .make_map = make_map, .data = &survey};
     source_play(

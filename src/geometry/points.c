@@ -63,9 +63,11 @@ static void sort_by_place(const Points *points)
     const Shape *shape = &points->shape;
     g_autofree Ranked *order = rank_by_place(points->centres, shape->face_count, shape->bound);
     reorder((const float *)points->centres, 3, order, shape->face_count);
-    for (const NamedValue *each = shape->variables; each < shape->variables + shape->variable_count; each++)
+    for (int i = 0; i < shape->variable_count; i++) {
+        const NamedValue *each = &shape->variables[i];
         if (each->storage > STORAGE_UNIFORM)
             reorder(each->floats, (size_t)named_value_width(each), order, shape->face_count);
+    }
 }
 
 const Shape *points_new(const ShapeInput *input)

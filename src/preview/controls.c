@@ -8,7 +8,7 @@
 
 #define FOR_EACH_CONTROL(each, array)                                                       \
     for (Control *each = (Control *)(array)->data; /* NOLINT(bugprone-macro-parentheses) */ \
-         (each) < (Control *)(array)->data + (array)->len; (each)++)
+         (each) && (each) < (Control *)(array)->data + (array)->len; (each)++)
 
 /* A scene with more shaders and lights than this has too many to scroll through. */
 enum { MOST_CONTROLS = 1000 };

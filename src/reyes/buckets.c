@@ -35,9 +35,10 @@ struct Buckets {
 static bool is_mostly_clear(const Frame *frame)
 {
     int clear = 0;
-    for (const Primitive *primitive = frame->primitives; primitive < frame->primitives + frame->primitive_count;
-         primitive++)
+    for (int i = 0; i < frame->primitive_count; i++) {
+        const Primitive *primitive = &frame->primitives[i];
         clear += primitive->attributes->opacity[0] < 1 || !material_traits(primitive->poses->material)->opaque_if_os_is;
+    }
     return 2 * clear > frame->primitive_count;
 }
 

@@ -242,7 +242,8 @@ const Material *material_new(ShadingWorld *world, const MaterialOptions *options
 static const Shader *taking_variables(const Shader *shader, const NamedValue *variables, int count)
 {
     g_autofree bool *varying = NULL;
-    for (const NamedValue *variable = variables; variable < variables + count; variable++) {
+    for (int i = 0; i < count; i++) {
+        const NamedValue *variable = &variables[i];
         int index = shader_parameter_index(shader, variable->name);
         if (index == CODE_NONE || shader->parameters[index].is_varying || variable->type == VALUE_STRING ||
             variable->count <= named_value_width(variable))

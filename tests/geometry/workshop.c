@@ -42,9 +42,13 @@ static void run_case(gconstpointer data)
 
 void add_shape_test(const char *name, ShapeTest *test)
 {
+    static Case cases[1000];
+    static size_t count;
     for (Isa isa = 0; isa < ISA_COUNT; isa++) {
         g_autofree char *path = g_strdup_printf("/geometry/%s/%s", name, isa_name(isa));
-        g_test_add_data_func_full(path, g_memdup2(&(Case){test, isa}, sizeof(Case)), run_case, g_free);
+        g_assert_cmpint(count, <, G_N_ELEMENTS(cases));
+        cases[count] = (Case){test, isa};
+        g_test_add_data_func(path, &cases[count++], run_case);
     }
 }
 
