@@ -88,8 +88,9 @@ static bool read_tags(TagReader *reader, const SubdivisionTags *tags)
             return REFUSE(reader->input, "%s: the \"%s\" tag takes %d integers and %d floats, but %d and %d are left",
                           request, tags->names[i], counts[0], counts[1], tags->integers.count - integers,
                           tags->floats.count - floats);
-        Tag tag = {
-            tags->names[i], {tags->integers.items + integers, counts[0]}, {tags->floats.items + floats, counts[1]}};
+        Tag tag = {tags->names[i],
+                   {counts[0] ? tags->integers.items + integers : NULL, counts[0]},
+                   {counts[1] ? tags->floats.items + floats : NULL, counts[1]}};
         if (!read_tag(reader, tag))
             return false;
         integers += counts[0];
