@@ -96,10 +96,7 @@ WRAP(void *, g_once_impl, GOnce *once, GThreadFunc function, void *argument)
 }
 
 /* A task starts after its push, and ends before its pool is freed. Two tasks are in no order. */
-typedef struct PoolTask {
-    GThreadPool *pool;
-    void *task;
-} PoolTask;
+static char tasks_ended; /* the pool's own address would be forgotten when it is freed */
 
 typedef struct PoolWork {
     GFunc function;
@@ -109,10 +106,10 @@ typedef struct PoolWork {
 static void run_task(void *pushed, void *pool_work)
 {
     __tsan_acquire(pushed);
-    g_autofree PoolTask *task = pushed;
+    g_autofree void **task = pushed;
     const PoolWork *work = pool_work;
-    work->function(task->task, work->data);
-    __tsan_release(task->pool);
+    work->function(*task, work->data);
+    __tsan_release(&tasks_ended);
 }
 
 WRAP(GThreadPool *, g_thread_pool_new, GFunc function, void *data, int threads, gboolean exclusive, GError **error)
@@ -124,7 +121,7 @@ WRAP(GThreadPool *, g_thread_pool_new, GFunc function, void *data, int threads, 
 
 WRAP(gboolean, g_thread_pool_push, GThreadPool *pool, void *task, GError **error)
 {
-    PoolTask *pushed = g_memdup2(&(PoolTask){pool, task}, sizeof(PoolTask));
+    void **pushed = g_memdup2(&task, sizeof task);
     __tsan_release(pushed);
     return __real_g_thread_pool_push(pool, pushed, error);
 }
@@ -132,6 +129,6 @@ WRAP(gboolean, g_thread_pool_push, GThreadPool *pool, void *task, GError **error
 WRAP(void, g_thread_pool_free, GThreadPool *pool, gboolean at_once, gboolean wait)
 {
     __real_g_thread_pool_free(pool, at_once, wait);
-    __tsan_acquire(pool);
+    __tsan_acquire(&tasks_ended);
 }
 /* NOLINTEND(*-reserved-identifier,cert-dcl*,readability-identifier-naming) */
