@@ -28,6 +28,7 @@ typedef struct ImageSpec {
     SampleType type;
     bool has_alpha;                /* in the last channel */
     bool alpha_is_straight;        /* the colours have not been multiplied by it */
+    bool has_inner_alpha;          /* in the fourth channel, with more after it; for writing only */
     int x_origin, y_origin;        /* where a crop lies in the whole picture */
     int whole_width, whole_height; /* 0 unless it is a crop */
     float pixel_aspect;            /* 0 if unstated */

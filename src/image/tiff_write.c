@@ -23,7 +23,9 @@ static void describe(TIFF *tiff, const ImageSpec *spec, int compression)
     TIFFSetField(tiff, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
     if (spec->channels > colors) {
         uint16_t extras[IMAGE_MOST_CHANNELS] = {EXTRASAMPLE_UNSPECIFIED};
-        if (spec->has_alpha)
+        if (spec->has_inner_alpha)
+            extras[0] = EXTRASAMPLE_ASSOCALPHA;
+        else if (spec->has_alpha)
             extras[spec->channels - colors - 1] =
                 spec->alpha_is_straight ? EXTRASAMPLE_UNASSALPHA : EXTRASAMPLE_ASSOCALPHA;
         TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, spec->channels - colors, extras);

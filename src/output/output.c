@@ -57,6 +57,7 @@ static ImageSpec file_spec(const Frame *frame, const Display *display, SampleTyp
                       .channels = channels,
                       .type = type,
                       .has_alpha = channels > 1 && display->channels[channels - 1].source == CHANNEL_ALPHA,
+                      .has_inner_alpha = channels > 4 && display->channels[3].source == CHANNEL_ALPHA,
                       .x_origin = frame->crop.x_min,
                       .y_origin = frame->crop.y_min,
                       .pixel_aspect = fabsf(camera->pixel_aspect)};

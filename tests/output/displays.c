@@ -6,6 +6,7 @@
 
 #include <float.h>
 #include <string.h>
+#include <tiffio.h>
 
 enum { WIDTH = 75, HEIGHT = 53, PLANES = CHANNEL_FIRST_EXTRA + 1, STRIDE = 96 };
 
@@ -129,6 +130,24 @@ static void test_crop_has_the_same_pixels(void)
         g_assert_cmpmem(image_row(crop, y - 5), 57 * 4, image_row(whole, y) + (size_t)13 * 4, 57 * 4);
 }
 
+static void test_alpha_before_depth_is_tagged(void)
+{
+    g_autoptr(Scratch) scratch = scratch_new();
+    const DisplayChannel rgbaz[] = {rgba[0], rgba[1], rgba[2], rgba[3], depth[0]};
+    Display display = color_display(scratch, "a.tif", DISPLAY_TIFF);
+    display.channels = rgbaz;
+    display.channel_count = G_N_ELEMENTS(rgbaz);
+    Frame frame = frame_with(&display, 1);
+    write_frame(&frame, 24);
+
+    TIFF *tiff = TIFFOpen(display.path, "r");
+    uint16_t count = 0;
+    const uint16_t *extras = NULL, expected[] = {EXTRASAMPLE_ASSOCALPHA, EXTRASAMPLE_UNSPECIFIED};
+    TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &count, &extras);
+    g_assert_cmpmem(extras, count * sizeof *extras, expected, sizeof expected);
+    TIFFClose(tiff);
+}
+
 static void test_several_displays(void)
 {
     g_autoptr(Scratch) scratch = scratch_new();
@@ -178,6 +197,7 @@ int main(int argc, char **argv)
     g_test_add_func("/output/exposure-on-every-instruction-set", test_exposure_on_every_instruction_set);
     g_test_add_func("/output/dither", test_dither);
     g_test_add_func("/output/crop-has-the-same-pixels", test_crop_has_the_same_pixels);
+    g_test_add_func("/output/alpha-before-depth-is-tagged", test_alpha_before_depth_is_tagged);
     g_test_add_func("/output/several-displays", test_several_displays);
     g_test_add_func("/output/abandoned-and-failed", test_abandoned_and_failed);
     return g_test_run();
