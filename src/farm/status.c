@@ -15,7 +15,8 @@ typedef struct Tally {
 static int count_running(const GArray *queue, int id)
 {
     int count = 0;
-    for (const QueueEntry *entry = (QueueEntry *)queue->data; entry && entry < (QueueEntry *)queue->data + queue->len; entry++)
+    for (const QueueEntry *entry = (QueueEntry *)queue->data; entry && entry < (QueueEntry *)queue->data + queue->len;
+         entry++)
         count += entry->is_running && (!id || entry->id == id);
     return count;
 }
