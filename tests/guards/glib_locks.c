@@ -4,7 +4,8 @@
  */
 #include <glib.h>
 
-/* NOLINTBEGIN(*-reserved-identifier,cert-dcl*,readability-identifier-naming): the linker and the sanitizer name these.
+/* NOLINTBEGIN(*-reserved-identifier,cert-dcl*,*-identifier-naming,*-macro-parentheses): the linker and the sanitizer
+ * name these.
  */
 void __tsan_acquire(void *address);
 void __tsan_release(void *address);
@@ -131,4 +132,4 @@ WRAP(void, g_thread_pool_free, GThreadPool *pool, gboolean at_once, gboolean wai
     __real_g_thread_pool_free(pool, at_once, wait);
     __tsan_acquire(&tasks_ended);
 }
-/* NOLINTEND(*-reserved-identifier,cert-dcl*,readability-identifier-naming) */
+/* NOLINTEND(*-reserved-identifier,cert-dcl*,*-identifier-naming,*-macro-parentheses) */
