@@ -189,12 +189,24 @@ def cancels_and_resumes(studio: Studio) -> None:
     studio.ribtide("farm", "cancel", "shot.farm")
     assert not cluster.ask("squeue", "--noheader")
     assert "cancelled: " in finish(studio, 1)
-    assert any(b"CANCELLED AT" in log for log in studio.files("shot.farm/logs").values())
     assert "ball.0003.tif" not in studio.files("out")
     assert "invalid partition" in studio.ribtide("farm", "resume", "--", "--partition=absent", status=1)
     studio.ribtide("farm", "resume", "--", "--partition=render", "--time=5")
     finish(studio)
     studio.expect("out", expected)
+
+
+def logs_slurms_own_words(studio: Studio) -> None:
+    """The task waits on a program. A frozen one would not do: once thawed, it may finish before Slurm's SIGTERM."""
+    started = studio.folder.parent / "started"
+    hold = studio.folder.parent / "hold"
+    hold.write_text(f'#!/bin/sh\n[ -z "$SLURM_JOB_ID" ] || {{ touch "{started}"; exec sleep 60; }}\n')
+    hold.chmod(0o755)
+    studio.write("held.rib", rib_frames({1: f'Procedural "RunProgram" ["{hold}" ""] [-1 1 -1 1 -1 1]'}))
+    studio.ribtide("farm", "submit", "held.rib", "--allow-programs")
+    wait_for("the task to start", started.exists)
+    studio.ribtide("farm", "cancel")
+    assert any(b"CANCELLED AT" in log for log in studio.files("held.farm/logs").values())
 
 
 def retries_a_lost_movie(studio: Studio) -> None:
@@ -258,6 +270,7 @@ CASES = [
     joins_crops_in_every_format,
     reports_failures_and_bounds_retries,
     cancels_and_resumes,
+    logs_slurms_own_words,
     retries_a_lost_movie,
     spreads_a_comparison,
 ]
