@@ -137,6 +137,8 @@ def running_cluster(folder: Path) -> Iterator[Cluster]:
     cluster = Cluster(folder)
     folder.chmod(0o755)  # munged insists that all can reach its socket
     (folder / "slurm.conf").write_text(settings(folder, cluster.ports))
+    # No cgroup is used, but slurmd would look for their version, and give up where none is mounted.
+    (folder / "cgroup.conf").write_text("CgroupPlugin=cgroup/v1\n")
     (folder / "munge.key-file").touch(0o600)
     (folder / "munge.key-file").write_bytes(os.urandom(128))
     with ExitStack() as stack:
