@@ -63,7 +63,7 @@ static void report_stages(const ReyesStats *stats)
     printf(" ms\n");
 }
 
-static void time_frames(Bench *bench, const ValueSource *source, const SceneOptions *scene, int count)
+static void time_frames(Bench *bench, const Source *source, const SceneOptions *scene, int count)
 {
     double start = milliseconds(CLOCK_MONOTONIC);
     source_play(source, 0, scene, bench->diagnostics);
@@ -133,8 +133,7 @@ int main(int argc, char **argv)
     g_autoptr(Diagnostics) diagnostics = diagnostics_new(NULL, NULL);
     g_autoptr(ShaderLibrary) shaders = shader_library_new();
     g_autoptr(TextureStore) textures = texture_store_new(0);
-    g_autoptr(ValueSource) source =
-        source_new(&(BatchOptions){.files = (const char *[]){argv[1], NULL}}, true, diagnostics);
+    g_autoptr(Source) source = source_new(&(BatchOptions){.files = (const char *[]){argv[1], NULL}}, true, diagnostics);
     Bench bench = {
         .renderer = renderer,
         .quality = {(float)coarseness, draft, false},

@@ -19,10 +19,10 @@ KernelNode *region_append(Region *region, KernelNode *node);
 KernelNode *region_take(Region *region);
 
 /* The node may be moved to another region meanwhile. */
-#define FOR_EACH_NODE(node, first)                                                           \
-    for (KernelNode *node = (first), *following; (node) && (following = (node)->next, true); \
-         (node) = following) /* NOLINT                                                       \
-                              */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `node` is declared here. */
+#define FOR_EACH_NODE(node, first) \
+    for (KernelNode *node = (first), *following; (node) && (following = (node)->next, true); (node) = following)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Whether `test` holds for the node or for any within it. */
 typedef bool NodeTest(const KernelNode *node, const void *data);
