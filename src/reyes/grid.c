@@ -5,10 +5,11 @@
 void grid_drop(Grid *grid)
 {
     Unshaded *unshaded = g_steal_pointer(&grid->unshaded);
-    if (unshaded && unshaded->tally)
+    if (!unshaded)
+        return;
+    if (unshaded->tally)
         *unshaded->tally -= unshaded->size;
-    if (unshaded)
-        g_free(unshaded->allocation);
+    g_free(unshaded->allocation);
 }
 
 static void stack_lattices(Grid *grid, Arena *arena)

@@ -5,8 +5,6 @@
 #include "reyes/planes.h"
 #include "reyes/queue.h"
 
-#include <string.h>
-
 typedef struct Hider {
     Render *render;
     Worker *worker;
@@ -20,9 +18,9 @@ typedef struct Hider {
 } Hider;
 
 /* Queues the children that reach the bucket, and passes up what has been learnt of their bounds. */
-static void visit_children(Hider *hider, const Bucket *bucket, TreeNode *node, ScreenBound bound)
+static void visit_children(Hider *hider, const Bucket *bucket, TreeNode *node)
 {
-    ScreenBound all = bound_empty();
+    ScreenBound bound = node_bound(node), all = bound_empty();
     for (TreeNode *child = node->children; child < node->children + node->child_count; child++) {
         ScreenBound part = node_bound(child);
         all = bound_union(all, part);
@@ -58,7 +56,7 @@ static void open_node(Hider *hider, const Bucket *bucket, TreeNode *node)
     if (node_is_leaf(node))
         queue_push(&hider->queue, visit_to(node, node_bound(node).z));
     else
-        visit_children(hider, bucket, node, node_bound(node));
+        visit_children(hider, bucket, node);
 }
 
 /* Rather than wait for another thread, this one opens other nodes. Only a grid cannot be taken out of turn. */

@@ -59,6 +59,11 @@ static void node_unlock(TreeNode *node)
     g_bit_unlock(&node->lock, 0);
 }
 
+static bool may_refine(const TreeNode *node)
+{
+    return node->surface->moves_points && node->plan_count == 1 && node->plans->patch.refinements < MOST_REFINEMENTS;
+}
+
 /* Returns true with a patch to dice more finely, if displacement stretched the lattice between the probe's points. */
 static bool refine(const Surface *surface, const DicePlan *plan, GridShape shape, Patch *finer)
 {
@@ -82,10 +87,8 @@ static bool refine(const Surface *surface, const DicePlan *plan, GridShape shape
 
 float node_coarsest_area(const TreeNode *node)
 {
-    const Surface *surface = node->surface;
-    bool may_refine = surface->moves_points && node->plan_count == 1 && node->state == NODE_CLOSED &&
-                      node->plans->patch.refinements < MOST_REFINEMENTS;
-    return may_refine ? TOO_COARSE * surface->side * surface->side : INFINITY;
+    float side = node->surface->side;
+    return node->state == NODE_CLOSED && may_refine(node) ? TOO_COARSE * side * side : INFINITY;
 }
 
 void node_refine(Tree *tree, Worker *worker, TreeNode *node, GridShape shape)
@@ -129,13 +132,12 @@ static TreeNodeState open_grid(const Growth *growth)
     const Surface *surface = node->surface;
     Grid *grid = dice(growth);
     ScreenBound bound = bound_intersection(grid->bound, node->bound);
-    bool may_refine = surface->moves_points && node->plan_count == 1;
     GridShape shape = {.faces_eye = true};
-    if (!bound_is_empty(bound) && (may_refine || surface->one_sided))
+    if (!bound_is_empty(bound) && (may_refine(node) || surface->one_sided))
         shape = SIMD_PICK(grid_measure)(growth->worker->view, grid);
 
     Patch finer;
-    if (may_refine && refine(surface, node->plans, shape, &finer)) {
+    if (may_refine(node) && refine(surface, node->plans, shape, &finer)) {
         grid_drop(grid);
         node_grow_patch(growth, &finer);
         if (!node->child_count)
